@@ -1,0 +1,1 @@
+"""From LaTeX source to paragraphs, formulas and readable text."""

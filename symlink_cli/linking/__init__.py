@@ -1,0 +1,1 @@
+"""From paragraphs to mentions and the links between them."""

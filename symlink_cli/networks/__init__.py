@@ -1,0 +1,1 @@
+"""The torch modules. Imported only when torch is needed."""

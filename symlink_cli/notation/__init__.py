@@ -1,0 +1,1 @@
+"""From links to meanings: the glossary and the notation check."""

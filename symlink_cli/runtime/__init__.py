@@ -1,0 +1,1 @@
+"""Model folders, devices, back ends, tokens and windows."""

@@ -1,0 +1,1 @@
+"""From a path, an archive or standard input to a paper's files."""
