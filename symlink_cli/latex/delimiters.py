@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
 
 from symlink_cli.document import Formula
 
@@ -43,6 +45,12 @@ def find_formulas(text: str) -> tuple[Formula, ...]:
             opening, body_start = match, skip_to
             closer = {"[": "]", "(": ")"}.get(name, name.replace("begin", "end", 1))
     return tuple(formulas)
+
+
+def formulas_touching(formulas: Sequence[Formula], start: int, end: int) -> Sequence[Formula]:
+    """Those of a paragraph's formulas that share a character with `start:end`."""
+    first = bisect_right(formulas, start, key=lambda formula: formula.end)
+    return formulas[first : bisect_left(formulas, end, first, key=lambda formula: formula.start)]
 
 
 def _name(match: re.Match[str], *, in_inline: bool) -> str | None:
