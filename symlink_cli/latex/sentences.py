@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 
 from symlink_cli.document import Formula
 
@@ -29,12 +30,12 @@ def split_sentences(text: str, formulas: Sequence[Formula] = ()) -> list[tuple[i
         if not in_formula and not _ABBREVIATION.search(text, max(0, at - 9), at):
             cuts.add(stop.end())
     for formula in formulas:
-        if formula.display and (gap := _CAPITAL.match(text, formula.end)):
-            if _FINAL_STOP.search(text, max(formula.body_start, formula.body_end - 60), formula.body_end):
-                cuts.add(gap.end())
+        gap = formula.display and _CAPITAL.match(text, formula.end)
+        if gap and _FINAL_STOP.search(text, max(formula.body_start, formula.body_end - 60), formula.body_end):
+            cuts.add(gap.end())
     edges = sorted(cuts)
     spans = []
-    for start, end in zip(edges, edges[1:], strict=False):
+    for start, end in pairwise(edges):
         sentence = text[start:end]
         if sentence.strip():
             spans.append((end - len(sentence.lstrip()), start + len(sentence.rstrip())))

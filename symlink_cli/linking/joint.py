@@ -114,19 +114,13 @@ class JointLinker:
     def _corefer(
         self, backend: Backend, found: Sequence[tuple[Paragraph, Annotations]], *, given: bool
     ) -> None:
-        options = [
-            antecedent_options(paragraph, annotations, given=given) for paragraph, annotations in found
-        ]
-        asked = [
-            (annotations, option)
-            for (_, annotations), option in zip(found, options, strict=True)
-            if option.pairs
-        ]
+        options = [antecedent_options(paragraph, known, given=given) for paragraph, known in found]
+        asked = [(known, option) for (_, known), option in zip(found, options, strict=True) if option.pairs]
         scores = backend.run("antecedents", [{"features": option.features} for _, option in asked])
-        for (annotations, option), (probabilities,) in zip(asked, scores, strict=True):
+        for (known, option), (probabilities,) in zip(asked, scores, strict=True):
             for repeat, antecedent, probability in choose_antecedents(option, probabilities):
                 if probability >= self.settings.symbol_repeat_threshold:
-                    annotations.add_link(repeat, antecedent, COREFER_SYMBOL, probability)
+                    known.add_link(repeat, antecedent, COREFER_SYMBOL, probability)
 
 
 class _Reading:

@@ -29,7 +29,7 @@ Batch = TypeVar("Batch")
 
 
 class Objective(nn.Module, ABC, Generic[Batch]):
-    """What a recipe trains: it holds the network and the data. All its randomness comes from torch or `rng`."""
+    """What a recipe trains: the network with its data. All its randomness comes from torch or `rng`."""
 
     @abstractmethod
     def batches(self, rng: random.Random) -> Sequence[Batch]:
