@@ -24,6 +24,10 @@ def load_linker(
     try:
         if folder.kind == "joint":
             linker = JointLinker.load(folder, device=device, threads=threads)
+        elif folder.kind == "pipeline":
+            from symlink_cli.linking.pipeline import PipelineLinker
+
+            linker = PipelineLinker.load(folder, device=device, threads=threads)
         else:
             raise SymlinkError(f"{model} is a {folder.kind} model, which does not link symbols")
     except (KeyError, TypeError) as error:

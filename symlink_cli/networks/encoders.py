@@ -48,6 +48,15 @@ class Encoder(nn.Module):
         peft.inject_adapter_in_model(config, self.transformer)
         self.adapter = {"base": self.transformer.name_or_path, "rank": rank}
 
+    def merge_adapter(self) -> None:
+        """Fold an adapter into the weights that it adapts, which then run faster and train no more."""
+        if self.adapter:
+            from peft.tuners.lora import LoraLayer
+
+            for module in self.transformer.modules():
+                if isinstance(module, LoraLayer):
+                    module.merge()
+
     def describe(self) -> dict[str, Any]:
         """What `described_encoder` needs: the transformer's shape, or the base that an adapter is for."""
         if self.adapter:
@@ -58,7 +67,8 @@ class Encoder(nn.Module):
 
 def pretrained_encoder(name: str) -> tuple[Encoder, Vocabulary]:
     """The encoder with that hub name or in that folder."""
-    transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     try:
         transformer = transformers.AutoModel.from_pretrained(name, dtype=torch.float32)
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)

@@ -54,7 +54,7 @@ def load_checkpoint(
             for key in stored.keys():  # noqa: SIM118
                 group, name = key.split("/", 1)
                 groups.setdefault(group, {})[name] = stored.get_tensor(key).clone()
-    except safetensors.SafetensorError as error:
+    except (safetensors.SafetensorError, TypeError, KeyError, ValueError) as error:
         raise SymlinkError(f"{folder / _FILE} is damaged: {error}") from error
     if progress.signature != signature:
         raise SymlinkError(

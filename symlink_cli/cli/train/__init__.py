@@ -3,9 +3,11 @@
 import click
 
 from symlink_cli.cli.train.joint import joint
+from symlink_cli.cli.train.ner import ner
+from symlink_cli.cli.train.re import re
 
 
-@click.group(commands=[joint])
+@click.group(commands=[joint, ner, re])
 def train() -> None:
     """Train a model on labelled paragraphs.
 
