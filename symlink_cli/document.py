@@ -75,6 +75,8 @@ class Paragraph:
     headings: tuple[str, ...] = ()
     # The innermost theorem-like environment or proof and its serial number, such as "lemma:12".
     block: str = ""
+    # The `\label`s outside formulas: those of its heading, theorem, item or caption.
+    labels: tuple[str, ...] = ()
 
     def locate(self, start: int, end: int) -> Source | None:
         """Where a span of the text stands in the source; None for text that came from no file."""
@@ -129,3 +131,5 @@ class Document:
     warnings: tuple[str, ...] = ()
     # Whether a model or a person has marked entities and relations, so that no model need run.
     annotated: bool = False
+    # Every file that was read, packages and empty includes too.
+    files: tuple[str, ...] = ()

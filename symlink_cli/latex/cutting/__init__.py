@@ -1,0 +1,1 @@
+"""Cut expanded text into the paragraphs that a reader sees."""

@@ -1,0 +1,284 @@
+"""One pass over expanded text that sorts what a reader sees into drafts, and drops the rest."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+from symlink_cli.document import ParagraphKind
+from symlink_cli.latex import commands
+from symlink_cli.latex.cutting.arguments import Arguments, Span
+from symlink_cli.latex.cutting.drafts import Mathematics, Part
+from symlink_cli.latex.cutting.flows import Flow, Flows
+from symlink_cli.latex.cutting.mathematics import copy_body, find_ending
+from symlink_cli.latex.delimiters import find_formulas
+from symlink_cli.latex.expansion.output import ExpandedText
+
+_STOP = re.compile(r"\\([a-zA-Z@]+|.)|[{}$&\]\f]", re.DOTALL)
+_DOLLAR = re.compile(r"\\[\\$]|(\$)")
+_VERTICAL_SPACE = re.compile(r"\s*(?:\\(?:hline|toprule|midrule|bottomrule|endhead|endfirsthead)\b\s*)*")
+_CELL_STOP = re.compile(r"\\(?:\\|end\b|tabularnewline|multicolumn)|\\.|[{&$]", re.DOTALL)
+_UNSEEN = commands.LAYOUT | commands.INVISIBLE
+_CLOSERS = {"(": r"\)", "[": r"\]"}
+
+# Takes the span of a command and returns the position at which to read on.
+Action = Callable[[int, int], int]
+
+
+class Cutter:
+    def __init__(self, expanded: ExpandedText, warnings: list[str]) -> None:
+        self.text = expanded.text
+        self.arguments = Arguments(self.text)
+        self.flows = Flows(self.text)
+        self._expanded = expanded
+        self._warnings = warnings
+        # What to do at the `}` or `]` that ends an argument whose text is being read.
+        self._at_closer: dict[int, Callable[[], int]] = {}
+        self._kept_braces: set[int] = set()
+        self._dollars_counted_to = 0
+        self.actions: dict[str, Action] = {
+            **{name: partial(self._drop, signature) for name, signature in _UNSEEN.items()},
+            **{name: partial(self._space, signature) for name, signature in commands.SPACES.items()},
+            **{name: partial(self._aside, "caption", form) for name, form in commands.CAPTIONS.items()},
+            **{name: partial(self._aside, "footnote", form) for name, form in commands.FOOTNOTES.items()},
+            **{name: partial(self._heading, level) for name, level in commands.HEADING_LEVELS.items()},
+            **{name: partial(self._step, word) for name, word in commands.ALGORITHM_WORDS.items()},
+            **dict.fromkeys(commands.PARAGRAPH_ENDS, self._end_paragraph),
+            **dict.fromkeys(commands.ROW_ENDS, self._end_row),
+            **dict.fromkeys(_CLOSERS, self._bracketed_math),
+            **{"ensuremath": self._ensure_math, "label": self._label, "item": self._item},
+        }
+
+    def cut(self) -> None:
+        text, flows = self.text, self.flows
+        copied = position = 0
+        while match := _STOP.search(text, position):
+            start, position = match.span()
+            action = self.actions.get(match[1]) if match[1] else self._character_action(match[0], start)
+            if action is None:
+                if match[1] and text[position : position + 1] in "{[*":
+                    self._keep_arguments(position)
+                continue
+            if copied < start:
+                flows.copy(copied, start)
+            copied = position = action(start, position)
+        if copied < len(text):
+            flows.copy(copied, len(text))
+
+    def warn(self, position: int, message: str) -> None:
+        call = self._expanded.call_at(position, position + 1)
+        self._warnings.append(f"{call.file.place(call.start)}: {message}")
+
+    def read_inside(self, inside: Span, resume: int, then: Callable[[], object] | None = None) -> int:
+        """Read an argument as text, and at its end call `then` and go on from `resume`."""
+
+        def leave() -> int:
+            if then:
+                then()
+            return resume
+
+        self._at_closer[inside.end] = leave
+        return inside.start
+
+    def read_math(self, opener: Part, closer: str, body_start: int, *, display: bool) -> int:
+        ending = find_ending(self.arguments, body_start, closer)
+        if ending.kind == "unclosed":
+            self.warn(opener.start, f"mathematics is not closed: no {closer} before the end of the paragraph")
+        end = (
+            Part(ending.start, ending.end)
+            if ending.kind == "closed"
+            else Part(opener.start, opener.end, closer)
+        )
+        self._add_math(opener, Span(body_start, ending.start), end, display=display)
+        if ending.kind == "intertext" and (inside := self.arguments.group(ending.end)):
+            again = Part(
+                inside.end, inside.end + 1, opener.replacement or self.text[opener.start : opener.end]
+            )
+            self.flows.space()
+
+            def resume() -> int:
+                self.flows.space()
+                return self.read_math(again, closer, again.end, display=display)
+
+            self._at_closer[inside.end] = resume
+            return inside.start
+        return ending.end
+
+    def begin_cell(self, position: int) -> int:
+        """Read a cell as a formula if its column is one of mathematics."""
+        flow = self.flows.current
+        if flow.column not in flow.math_columns or not (rules := _VERTICAL_SPACE.match(self.text, position)):
+            return position
+        start = end = rules.end()
+        while (
+            (stop := _CELL_STOP.search(self.text, end)) and stop[0] not in ("&", "\\\\") and len(stop[0]) < 3
+        ):
+            if stop[0] == "$":
+                return position
+            end = self.arguments.closing.get(stop.start(), stop.end() - 1) + 1
+        end = start + len(self.text[start : stop.start() if stop else None].rstrip())
+        self.flows.space()
+        self._add_math(Part(start, start, "$"), Span(start, end), Part(end - 1, end - 1, "$"), display=False)
+        return end
+
+    def _character_action(self, character: str, position: int) -> Action | None:
+        if character == "$":
+            return self._dollar
+        if position in self._at_closer:
+            return lambda start, end: self._at_closer.pop(start)()
+        if character == "\f":
+            return self._end_paragraph
+        if character == "&":
+            return self._end_cell if self.flows.current.kind == "table" else None
+        return None if character == "]" or position in self._kept_braces else _skip
+
+    def _keep_arguments(self, position: int) -> None:
+        """An unknown command stays, so the braces of its arguments stay too."""
+        position += self.text.startswith("*", position)
+        while position in self.arguments.closing or self.text.startswith("[", position):
+            inside = self.arguments.group(position) or self.arguments.optional(position)
+            if inside is None:
+                break
+            self._kept_braces.update((position, inside.end))
+            position = inside.end + 1
+
+    def _drop(self, signature: str, start: int, end: int) -> int:
+        if not signature:
+            return end
+        end, kept = self.arguments.skip(signature, end)
+        if kept is None:
+            return end
+        self.flows.current.group_end = max(self.flows.current.group_end, kept.end)
+        return self.read_inside(kept, end)
+
+    def _space(self, signature: str, start: int, end: int) -> int:
+        self.flows.space()
+        return self._drop(signature, start, end)
+
+    def _end_paragraph(self, start: int, end: int) -> int:
+        self.flows.end_paragraph()
+        return end
+
+    def _aside(self, kind: ParagraphKind, signature: str, start: int, end: int) -> int:
+        end, kept = self.arguments.skip(signature, end)
+        if kept is None:
+            return end
+        return self.read_inside(
+            kept, end, partial(self.flows.close, self.flows.open(Flow(kind, unbroken=True)))
+        )
+
+    def _heading(self, level: int, start: int, end: int) -> int:
+        end, kept = self.arguments.skip("sok", end)
+        if kept is None:
+            return end
+        return self.read_inside(kept, end, partial(self.flows.close, self.flows.open_heading(level, start)))
+
+    def _label(self, start: int, end: int) -> int:
+        end, label = self.arguments.skip("ok", end)
+        self.flows.label(self.arguments.inside(label).strip())
+        return end
+
+    def _item(self, start: int, end: int) -> int:
+        self.flows.end_paragraph()
+        mark = self.arguments.optional(end)
+        return self.read_inside(mark, mark.end + 1, self.flows.space) if mark else end
+
+    def _step(self, word: str, start: int, end: int) -> int:
+        if self.flows.current.kind != "algorithm":
+            self.flows.copy(start, end)
+            self._keep_arguments(end)
+            return end
+        if self.text[start:end].lower() in (
+            r"\comment",
+            r"\tcp",
+            r"\tcc",
+            r"\call",
+            r"\to",
+            r"\kwto",
+            r"\return",
+        ):
+            self.flows.space()
+        else:
+            self.flows.end_paragraph(for_good=True)
+        if word:
+            self.flows.add(Part(start, end, f" {word} "))
+        end = self.arguments.skip("s", end)[0]
+        first = self.arguments.group(end)
+        return self.read_inside(first, first.end + 1, self.flows.space) if first else end
+
+    def _end_cell(self, start: int, end: int) -> int:
+        flow = self.flows.current
+        self.flows.space()
+        if flow.inner_tables:
+            return end
+        self.flows.copy(start, end)
+        self.flows.space()
+        flow.column += 1
+        return self.begin_cell(end)
+
+    def _end_row(self, start: int, end: int) -> int:
+        flow = self.flows.current
+        after = self.arguments.after_row_end(end)
+        self.flows.space()
+        if flow.kind == "algorithm":
+            self.flows.end_paragraph(for_good=True)
+        if flow.kind != "table" or flow.inner_tables or flow.group_end > start:
+            return after
+        if flow.draft is not None:
+            flow.row_end = Part(start, end) if self.text[start:end] == "\\\\" else Part(start, end, "\\\\")
+        flow.column = 0
+        return self.begin_cell(after)
+
+    def _add_math(self, opener: Part, body: Span, closer: Part, *, display: bool) -> None:
+        parts, labels = copy_body(self.arguments, *body)
+        if any(not self.text[part.start : part.end].isspace() for part in parts):
+            if display:
+                self.flows.space()
+            self.flows.add(Mathematics(opener, parts, closer, display, labels))
+        if display:
+            self.flows.space()
+
+    def _bracketed_math(self, start: int, end: int) -> int:
+        bracket = self.text[end - 1]
+        return self.read_math(Part(start, end), _CLOSERS[bracket], end, display=bracket == "[")
+
+    def _ensure_math(self, start: int, end: int) -> int:
+        inside = self.arguments.group(end)
+        if inside is None:
+            after = self.arguments.skip("m", end)[0]
+            body, closer = Span(self.arguments.after_space(end), after), Part(start, end, "$")
+        else:
+            after = inside.end + 1
+            body, closer = inside, Part(inside.end, after, "$")
+        self._add_math(Part(start, body.start, "$"), body, closer, display=False)
+        return after
+
+    def _dollar(self, start: int, end: int) -> int:
+        if self.text.startswith("$", end):
+            return self.read_math(Part(start, end + 1), "$$", end + 1, display=True)
+        ending = find_ending(self.arguments, end, "$")
+        if _reads_as_prose(self.text[end : ending.start]) and self._is_stray(start):
+            self.warn(start, "this $ is not closed, so it is read as a dollar sign")
+            self.flows.add(Part(start, end, r"\$"))
+            return end
+        if ending.kind != "closed":
+            return self.read_math(Part(start, end), "$", end, display=False)
+        self._add_math(Part(start, end), Span(end, ending.start), Part(*ending[:2]), display=False)
+        return ending.end
+
+    def _is_stray(self, position: int) -> bool:
+        """True once in a paragraph that has an odd number of dollar signs left."""
+        if position < self._dollars_counted_to:
+            return False
+        end = self.text.find("\f", position)
+        self._dollars_counted_to = end = len(self.text) if end < 0 else end
+        return _DOLLAR.findall(self.text, position, end).count("$") % 2 == 1
+
+
+def _reads_as_prose(body: str) -> bool:
+    return body.count(" ") + body.count("\n") > 2 and not find_formulas(f"${body}$")
+
+
+def _skip(start: int, end: int) -> int:
+    return end
