@@ -40,12 +40,12 @@ INVISIBLE = _signatures(
             tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge selectfont qed hfil
             ignorespacesafterend frenchspacing nonfrenchspacing long outer protected immediate null""",
         "o": "footnotemark linebreak nolinebreak pagebreak nopagebreak allowdisplaybreaks",
-        "d": "penalty spacefactor",
+        "d": "penalty postdisplaypenalty predisplaypenalty interdisplaylinepenalty spacefactor kern mkern",
         "som": """index vspace tag color todo missingfigure marginpar glsadd pagecolor cellcolor rowcolor
             arrayrulecolor includegraphics includepdf includesvg includestandalone deleted tikzset""",
         "m": """phantom hphantom vphantom noalign stepcounter refstepcounter tablenotemark tnote message
-            typeout vadjust special glossary""",
-        "mm": "setlength addtolength setcounter addtocounter settowidth fontsize pdftooltiptext",
+            typeout vadjust special glossary arabic roman Roman alph Alph fnsymbol""",
+        "mm": "setlength addtolength setcounter addtocounter settowidth fontsize",
         "omk": "textcolor colorbox",
         "mk": "hyperlink hypertarget href",
         "ok": "hyperref added smash",
@@ -69,11 +69,12 @@ LAYOUT = _signatures(
             endgraf samepage RaggedRight Centering justifying acknowledgments acknowledgements
             ! startdata enddata DontPrintSemicolon SetAlgoLined SetAlgoNoLine LinesNumbered BlankLine
             ContinuedFloat hrulefill dotfill morecmidrules displaystyle textstyle leanok mathlibok notready
-            nointerlineskip listoftodos sloppypar dominitoc minitoc appendixpage widetext narrowtext""",
+            nointerlineskip listoftodos sloppypar dominitoc minitoc appendixpage widetext narrowtext break today
+            capstart printendnotes theendnotes flushleft flushright ExplSyntaxOn ExplSyntaxOff""",
         "o": """toprule midrule bottomrule addlinespace printbibliography printglossary printglossaries
             printnomenclature printunsrtglossary printunsrtglossaries printnoidxglossaries printacronyms
-            glsaddall twocolumn hdashline switchcolumn""",
-        "d": """hbox vbox vtop kern vskip parindent parskip baselineskip tabcolsep itemsep topsep parsep looseness
+            glsaddall hdashline switchcolumn cormark fnmark""",
+        "d": """hbox vbox vtop vskip parindent parskip baselineskip tabcolsep itemsep topsep parsep looseness
             abovedisplayskip belowdisplayskip hangindent hangafter leftskip rightskip arraycolsep
             emergencystretch tolerance hbadness vbadness hfuzz vfuzz clubpenalty widowpenalty hsize raise
             lower fboxsep fboxrule unitlength hrule vrule extrarowheight pdfoutput labelsep labelwidth
@@ -81,7 +82,7 @@ LAYOUT = _signatures(
         "soom": """usepackage RequirePackage documentclass documentstyle LoadClass bibliography nocite
             bibliographystyle addbibresource pagestyle thispagestyle pagenumbering graphicspath hypersetup
             captionsetup sisetup lstset geometry newgeometry theoremstyle usetikzlibrary pgfplotsset setlist
-            author affiliation affil address institute institution email ead thanks date orcid orcidlink
+            affil address institute institution email ead thanks date orcid orcidlink
             correspondingauthor altaffiliation altaffilmark cortext corref fnref fntext tnoteref tnotetext
             thanksref authorrunning titlerunning shorttitle shortauthors runningtitle runningauthor journal
             received revised accepted published submitjournal pacs preprint subjclass dedicatory urladdr
@@ -91,14 +92,17 @@ LAYOUT = _signatures(
             epsfig psfig epsfbox epsffile plotone epsscale tablewidth tabletypesize tablenum fancyhead
             fancyfoot fancyhf lhead chead rhead lfoot cfoot rfoot newlength newsavebox usebox tikz addvspace
             fontfamily fontseries fontshape hyphenation includeonly chaptermark sectionmark lean uses proves
-            urlstyle bibitem SetKwComment newcounter usecounter""",
+            urlstyle bibitem usecounter credit collaboration microtypesetup setglossarystyle bookmark savetabu
+            lefthead righthead jelclass columnratio globalcounter script""",
+        "soomo": "author affiliation newcounter newmdenv",
         "opm": "cmidrule",
+        "p": "ListProperties",
         "omm": """rule markboth numberwithin counterwithin addtocontents pdfbookmark plottwo inputminted
-            icmlauthor icmlaffiliation icmlcorrespondingauthor altaffiltext colorlet SetKwFunction SetKw
-            SetKwData SetKwInOut SetKwInput crefalias floatname algnewcommand algrenewcommand""",
-        "ommm": "addcontentsline definecolor crefname Crefname specialrule rowcolors",
+            icmlauthor icmlaffiliation icmlcorrespondingauthor altaffiltext colorlet counterwithout icmlsetsymbol
+            mdfdefinestyle sbox crefalias floatname algnewcommand algrenewcommand""",
+        "ommm": "SetStartEndCondition SetKwComment addcontentsline definecolor crefname Crefname specialrule rowcolors",
         "k": """emph textbf textit textrm textsf texttt textsc textsl textup textmd textnormal text mbox fbox
-            underline uline hl centerline leftline rightline MakeUppercase MakeLowercase uppercase lowercase
+            underline uline ul seqsplit hl centerline leftline rightline MakeUppercase MakeLowercase uppercase lowercase
             MakeTextUppercase NoCaseChange colhead tablehead rlap llap nohyphens detokenize abstract""",
         "ook": "makebox framebox shortstack makecell thead subfloat subfigure subtable tcbox",
         "ooomk": "parbox",
@@ -244,5 +248,7 @@ KNOWN_ENVIRONMENTS = frozenset().union(
 LOW_LEVEL = _names(
     """setbox sbox savebox futurelet afterassignment aftergroup catcode mathpalette ooalign oalign halign ialign
     mathaccent mathchar mathcode mathchardef lccode wd ht dp advance multiply loop foreach pgfmathparse
-    pgfkeys ExplSyntaxOn"""
+    pgfkeys"""
 )
+# The same, where it stands in mathematics: a symbol built from rules and boxes.
+DRAWING = _names("hrule vrule rule tikz vbox vcenter raise lower rlap llap fontdimen")

@@ -73,7 +73,7 @@ def _listed_symbol(expander: Expander, entry: Entry) -> ListedSymbol | None:
         description=_read_apart(expander, description, entry.call).text,
         origin="nomenclature" if entry.is_nomenclature else "glossaries",
         source=entry.call.file.source(entry.call.start, entry.call.end),
-        unit=_read_apart(expander, fields.get("unit", unit), entry.call).text,
+        unit=_read_apart(expander, fields.get("unit", unit), entry.call).text.strip("[] "),
     )
 
 

@@ -42,6 +42,7 @@ def main_files(tree: Tree, name: str) -> list[SourceFile]:
     candidates = documents or files
     for keep in (
         lambda file: file.name not in included,
+        lambda file: _BEGIN.search(file.text) is not None,
         lambda file: classes.get(file.name) not in _PART_CLASSES,
         lambda file: posixpath.splitext(file.name)[0] + ".bbl" in tree.names,
         *(lambda file, stem=stem: _stem(file.name) == stem for stem in _USUAL_STEMS),

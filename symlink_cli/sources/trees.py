@@ -57,14 +57,20 @@ class Tree(ABC):
         file = self._opened[name] = SourceFile(name, text)
         return file
 
-    def find_package(self, name: str) -> str | None:
-        return self._packages.get(name)
+    def find_elsewhere(self, name: str) -> str | None:
+        paths = [
+            path
+            for path in self._by_file_name.get(posixpath.basename(name), ())
+            if f"/{path}".endswith(f"/{name}")
+        ]
+        return paths[0] if len(paths) == 1 else None
 
     @cached_property
-    def _packages(self) -> dict[str, str]:
-        return {
-            posixpath.basename(name): name for name in reversed(self.names) if name.endswith((".sty", ".cls"))
-        }
+    def _by_file_name(self) -> dict[str, list[str]]:
+        paths: dict[str, list[str]] = {}
+        for name in self.names:
+            paths.setdefault(posixpath.basename(name), []).append(name)
+        return paths
 
 
 class MemoryTree(Tree):
@@ -104,9 +110,9 @@ class DiskTree(Tree):
                 )
         return sorted(names)
 
-    def find_package(self, name: str) -> str | None:
+    def find_elsewhere(self, name: str) -> str | None:
         # The folder of a single file may be a home directory, and far too large to search.
-        return super().find_package(name) if self._searchable else None
+        return super().find_elsewhere(name) if self._searchable else None
 
     def read(self, name: str) -> bytes | None:
         path = os.path.realpath(os.path.join(self._root, name))

@@ -15,7 +15,7 @@ from symlink_cli.latex.cutting.mathematics import copy_body, find_ending
 from symlink_cli.latex.delimiters import find_formulas
 from symlink_cli.latex.expansion.output import ExpandedText
 
-_STOP = re.compile(r"\\([a-zA-Z@]+|.)|[{}$&\]\f]", re.DOTALL)
+_STOP = re.compile(r"\\([a-zA-Z@]+|.)|[{}$&#\]\f]", re.DOTALL)
 _DOLLAR = re.compile(r"\\[\\$]|(\$)")
 _VERTICAL_SPACE = re.compile(r"\s*(?:\\(?:hline|toprule|midrule|bottomrule|endhead|endfirsthead)\b\s*)*")
 _CELL_STOP = re.compile(r"\\(?:\\|end\b|tabularnewline|multicolumn)|\\.|[{&$]", re.DOTALL)
@@ -56,6 +56,8 @@ class Cutter:
         while match := _STOP.search(text, position):
             start, position = match.span()
             action = self.actions.get(match[1]) if match[1] else self._character_action(match[0], start)
+            if action is None and match[1] and "@" in match[1]:
+                action = _skip
             if action is None:
                 if match[1] and text[position : position + 1] in "{[*":
                     self._keep_arguments(position)
@@ -127,7 +129,7 @@ class Cutter:
             return self._dollar
         if position in self._at_closer:
             return lambda start, end: self._at_closer.pop(start)()
-        if character == "\f":
+        if character in "\f#":  # easylist marks its items with #
             return self._end_paragraph
         if character == "&":
             return self._end_cell if self.flows.current.kind == "table" else None
@@ -153,6 +155,8 @@ class Cutter:
         return self.read_inside(kept, end)
 
     def _space(self, signature: str, start: int, end: int) -> int:
+        if self.flows.current.kind == "algorithm" and self.text[start:end] == r"\;":
+            self.flows.end_paragraph(for_good=True)
         self.flows.space()
         return self._drop(signature, start, end)
 

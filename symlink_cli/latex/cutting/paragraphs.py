@@ -15,7 +15,7 @@ from symlink_cli.sourcemap import SourceMap
 _CONTINUES = re.compile(r"[a-z,;]|(?:Where|Here|With)\b")
 _ENDS_SENTENCE = re.compile(r"[.!?][\s)'\"}\\,;]*$")
 _INTRODUCES_SYMBOLS = re.compile(r"(?:\b(?:[Ww]here|[Ww]ith|[Hh]ere|which|[Ll]et|denote)\s*[:,]?|:)$")
-_BARE_COMMANDS = re.compile(r"(?:\\[a-zA-Z@]++\*?|\W)*+")
+_BARE_COMMANDS = re.compile(r"(?:\\[a-zA-Z@]++\*?|\{\}|[^\w{])*+")
 _SHORT_ITEM = 200
 # Every paragraph repeats the titles above it.
 _MAX_TITLE = 300

@@ -16,7 +16,7 @@ from symlink_cli.latex.expansion.macros import (
     tex_definition,
     xparse_parameters,
 )
-from symlink_cli.latex.expansion.stream import Call, text_of
+from symlink_cli.latex.expansion.stream import COMMANDS, Call, text_of
 
 _HIDES_BODY = re.compile(r"\\(?:comment|verbatim|Verbatim(?:Environment)?|verbatimwrite)(?![a-zA-Z])")
 _BODY = re.compile(r"\\BODY(?![a-zA-Z])")
@@ -76,6 +76,7 @@ def _def(expander: Expander, call: Call, *, globally: bool = False, expanded: bo
     if parameter_text is None:
         return
     globally = globally or expander.next_is_global
+    expander.delimiters.update(COMMANDS.findall(text_of(parameter_text)))
     body = expander.read_text()
     definition = tex_definition(text_of(parameter_text), expander.expand(body, call) if expanded else body)
     _define(expander, call, name, definition, globally=globally)
@@ -133,6 +134,13 @@ def _unit(expander: Expander, call: Call) -> None:
     # Outside siunitx's arguments, a unit leaves an existing command of its name alone.
     if name not in expander.meanings:
         _define(expander, call, name, definition, globally=True)
+
+
+def _keyword(expander: Expander, call: Call, *, body: str, specification: str = "", rest: int = 0) -> None:
+    """A keyword of algorithm2e. `body` has WORD where the keyword's text goes."""
+    name, word, *_ = (expander.read_text() for _ in range(2 + rest))
+    definition = Definition(body.replace("WORD", word), xparse_parameters(specification))
+    _define(expander, call, name.strip(), definition, globally=True)
 
 
 def _may_define_environment(expander: Expander, name: str) -> bool:
@@ -220,6 +228,11 @@ HANDLERS: dict[str, Handler] = {
     "DeclarePairedDelimiter": _paired_delimiter,
     "DeclarePairedDelimiterX": partial(_paired_delimiter, with_body=True),
     "DeclareSIUnit": _unit,
+    **dict.fromkeys(("SetKw", "SetKwData"), partial(_keyword, body="WORD")),
+    **dict.fromkeys(("SetKwInOut", "SetKwInput"), partial(_keyword, body=r"\State WORD: ")),
+    **dict.fromkeys(("SetKwProg", "SetKwFor"), partial(_keyword, body=r"\State WORD ", rest=2)),
+    "SetKwRepeat": partial(_keyword, body=r"\State WORD ", rest=1),
+    "SetKwFunction": partial(_keyword, body=r"\texttt{WORD}\IfValueT{#1}{(#1)}", specification="g"),
     **dict.fromkeys(("newenvironment", "renewenvironment"), _new_environment),
     **{
         f"{verb}DocumentEnvironment": partial(_new_environment, xparse=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from symlink_cli.latex.commands import FILE_ENVIRONMENTS, KNOWN_ENVIRONMENTS, MATH_ENVIRONMENTS
+from symlink_cli.latex.commands import FILE_ENVIRONMENTS, KNOWN_ENVIRONMENTS, MATH_ENVIRONMENTS, TABLES
 from symlink_cli.latex.expansion.expander import Expander, Handler, Meaning
 from symlink_cli.latex.expansion.includes import Includes
 from symlink_cli.latex.expansion.macros import Definition, made_by
@@ -95,7 +95,14 @@ _GROUPS: dict[str, Handler] = {
 # Definitions of environments open and close others as `\equation` and `\endequation`.
 _BARE_ENVIRONMENTS = {
     prefix + name + star: _bare(f"\\{side}{{{name}{star}}}")
-    for name in (*sorted(MATH_ENVIRONMENTS - {"math"}), "itemize", "enumerate", "tabular")
+    for name in (
+        *sorted(MATH_ENVIRONMENTS - {"math"}),
+        *TABLES,
+        "itemize",
+        "enumerate",
+        "trivlist",
+        "minipage",
+    )
     for star in ("", "*")
     for prefix, side in (("", "begin"), ("end", "end"))
 }

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from symlink_cli.document import Macro
 from symlink_cli.errors import SymlinkError
-from symlink_cli.latex.commands import KNOWN, LOW_LEVEL
 from symlink_cli.latex.expansion.macros import Definition, made_by
 from symlink_cli.latex.expansion.output import Output
 from symlink_cli.latex.expansion.stream import COMMAND, Call, Frame, Pieces, Stream, text_of
@@ -18,8 +17,6 @@ from symlink_cli.limits import CALL_EXPANSION, EXPANSION_PER_CHARACTER, PAPER_EX
 
 _STOP = re.compile(rf"{COMMAND}|[{{}}]|\0+")
 _ONE_ARGUMENT = re.compile(rf"\s*(?:{COMMAND}|[^\\]|\{{[^{{}}]*\}})?\s*")
-_ASSIGNED = re.compile(rf"(?:def|let)\s*{COMMAND}")
-_DIAGRAM = re.compile("(?:ar|xymatrix)@")
 _MAX_INNER_EXPANSIONS = 40
 _COMMAND_COST = 20
 
@@ -70,6 +67,8 @@ class Expander:
         self.allowance = PAPER_EXPANSION
         # For each file being read, what to do at its end.
         self.at_end: dict[Frame, Callable[[], None]] = {}
+        # Commands that only mark the end of an argument, and so need no meaning.
+        self.delimiters: set[str] = set()
         self.package_depth = 0
         self.next_is_global = False
         self.group_depth = 0
@@ -153,13 +152,12 @@ class Expander:
             self._set(*self._shadowed.pop()[1:])
 
     def is_opaque(self, definition: Definition) -> bool:
-        if definition.opaque is None:
-            internals = {name for name in definition.commands if "@" in name and name not in self.meanings}
-            definition.opaque = not LOW_LEVEL.isdisjoint(definition.commands) or any(
-                not _DIAGRAM.match(name) and name not in KNOWN
-                for name in internals.difference(_ASSIGNED.findall(definition.body))
-            )
-        return definition.opaque
+        """Whether a macro's body is beyond the expander, so that its name says more than its expansion."""
+        if definition.is_low_level or (definition.draws and self.output.in_math()):
+            return True
+        return bool(definition.internals) and any(
+            name not in self.meanings and name not in self.delimiters for name in definition.internals
+        )
 
     def warn(self, call: Call, message: str) -> None:
         """Packages use more of TeX than is followed here, and their authors are not the paper's."""

@@ -100,7 +100,7 @@ _PRINTED_FIELDS = {
 
 HANDLERS: dict[str, Handler] = {
     "nomenclature": _nomenclature,
-    "newglossaryentry": _new_entry,
+    **dict.fromkeys(("newglossaryentry", "storeglosentry"), _new_entry),
     "longnewglossaryentry": partial(_new_entry, long=True),
     "glsxtrnewsymbol": _new_symbol,
     **dict.fromkeys(("newacronym", "newabbreviation"), _new_acronym),

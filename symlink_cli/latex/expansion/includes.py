@@ -11,6 +11,7 @@ from typing import Protocol
 from symlink_cli.errors import SymlinkError
 from symlink_cli.latex.expansion.conditionals import choose
 from symlink_cli.latex.expansion.expander import Expander, Handler
+from symlink_cli.latex.expansion.macros import Definition
 from symlink_cli.latex.expansion.stream import Call, Frame
 from symlink_cli.latex.source_file import PARAGRAPH_BREAK, SourceFile
 from symlink_cli.limits import EXPANSION_PER_CHARACTER, MAX_INCLUDE_DEPTH
@@ -27,8 +28,8 @@ class Files(Protocol):
     def open(self, name: str) -> SourceFile | None:
         """The file at a path from the root; None if there is none, `SymlinkError` if it may not be read."""
 
-    def find_package(self, name: str) -> str | None:
-        """The path of a class or package that lies in some other folder of the paper."""
+    def find_elsewhere(self, name: str) -> str | None:
+        """The one file of the paper whose path ends in `name`, where a build's search path may find it."""
 
 
 @dataclass(slots=True)
@@ -141,7 +142,12 @@ class Includes:
             return
         names = [name] if name.endswith(".tex") else [f"{name}.tex", name]
         try:
-            span = self._find(names, (*folders, posixpath.dirname(call.file.name)))
+            span = self._find(
+                names, (*folders, posixpath.dirname(call.file.name), *_input_path(expander, call))
+            )
+            if span is None and (path := self._files.find_elsewhere(posixpath.normpath(names[0]))):
+                expander.warn(call, f"{name} is not where TeX would look for it; reading {path}")
+                span = self._find([path], ("",))
         except SymlinkError as error:
             expander.warn(call, str(error))
             return
@@ -158,7 +164,8 @@ class Includes:
     def _input(
         self, expander: Expander, call: Call, *, new_page: bool = False, own_folder: bool = False
     ) -> None:
-        expander.stream.optional()
+        if expander.stream.optional() is not None and expander.stream.peek() != "{":
+            return
         bare = expander.stream.match(_BARE_NAME)
         name = (expander.expand(bare[0], call) if bare else expander.read_expanded(call)).replace('"', "")
         folders = self._current_folders()
@@ -179,9 +186,9 @@ class Includes:
     def _exists(self, expander: Expander, call: Call) -> bool:
         return self._has(expander.read_expanded(call))
 
-    def _has(self, name: str) -> bool:
+    def _has(self, name: str, more_folders: tuple[str, ...] = ()) -> bool:
         try:
-            return self._find([f"{name}.tex", name], self._current_folders()) is not None
+            return self._find([f"{name}.tex", name], (*self._current_folders(), *more_folders)) is not None
         except SymlinkError:
             return False
 
@@ -210,7 +217,11 @@ class Includes:
             expander.stream.push([(text, 0, len(text), call)])
         elif names[0] not in self._packages:
             self._packages.add(names[0])
-            path = names[0] if self._has(names[0]) else self._files.find_package(names[0])
+            path = (
+                names[0]
+                if self._has(names[0], _input_path(expander, call))
+                else self._files.find_elsewhere(posixpath.basename(names[0]))
+            )
             if path is not None:
                 self._include(expander, call, path, (*self._current_folders(), ""))
 
@@ -219,3 +230,10 @@ class Includes:
             frame = self._open[-1].frame
             line_end = _LINE_END.search(frame.text, frame.position, frame.end)
             frame.end = line_end.end() if line_end else frame.end
+
+
+def _input_path(expander: Expander, call: Call) -> tuple[str, ...]:
+    """The folders that a paper adds to LaTeX's search with `\\def\\input@path{{a/}{b/}}`."""
+    meaning = expander.meanings.get("input@path")
+    folders = expander.expand(meaning.body, call) if isinstance(meaning, Definition) else ""
+    return tuple(re.findall(r"\{([^{}]+)\}", folders))

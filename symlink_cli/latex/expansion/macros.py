@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from symlink_cli.latex.expansion.stream import COMMANDS, Call, Pieces, Stream, text_of
+from symlink_cli.latex.commands import DRAWING, KNOWN, LOW_LEVEL
+from symlink_cli.latex.expansion.stream import COMMAND, COMMANDS, Call, Pieces, Stream, text_of
 
 NO_VALUE = r"\NoValue"
 TRUE = r"\BooleanTrue"
 FALSE = r"\BooleanFalse"
 
 _PARAMETER = re.compile(r"\\.|#[#1-9]", re.DOTALL)
+_ASSIGNED = re.compile(rf"(?:def|let)\s*{COMMAND}")
+_DIAGRAM = re.compile("(?:ar|xymatrix)@")
+_EXPL3 = re.compile(r"\\[a-z]{2,12}_[a-z_]{2,40}:[a-zA-Z]")
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _XPARSE = re.compile(
     rf">\s*{_GROUP}|(?P<plain>[mvosg])|(?P<braced>[OGuUeE])\s*(?P<value>{_GROUP})|t(?P<token>\\[a-zA-Z]+|\S)"
@@ -47,8 +51,6 @@ class Definition:
     body: str
     parameters: tuple[Parameter, ...] = ()
     prefix: str = ""
-    # Whether the body is beyond the expander, so that the macro is left as typed. Settled at first use.
-    opaque: bool | None = field(default=None, repr=False)
 
     @cached_property
     def template(self) -> list[str | int]:
@@ -66,8 +68,18 @@ class Definition:
         return [part for part in (*parts, "".join([*text, self.body[done:]])) if part != ""]
 
     @cached_property
-    def commands(self) -> set[str]:
-        return set(COMMANDS.findall(self.body))
+    def is_low_level(self) -> bool:
+        return not LOW_LEVEL.isdisjoint(COMMANDS.findall(self.body)) or _EXPL3.search(self.body) is not None
+
+    @cached_property
+    def draws(self) -> bool:
+        return not DRAWING.isdisjoint(COMMANDS.findall(self.body)) or "{tikzpicture}" in self.body
+
+    @cached_property
+    def internals(self) -> set[str]:
+        """The names with an `@` that the body relies on others to define."""
+        names = {name for name in COMMANDS.findall(self.body) if "@" in name and not _DIAGRAM.match(name)}
+        return names.difference(_ASSIGNED.findall(self.body), KNOWN)
 
     def read_arguments(self, stream: Stream, call: Call) -> list[Pieces | None]:
         """An argument is None if it is required and not there."""
