@@ -71,7 +71,7 @@ class Node:
     closer: str = ""
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=32768)
 def parse_formula(latex: str) -> Sequence[Node]:
     """The top row of a formula that is given without its delimiters."""
     return _Parser(latex).row("", 0)
@@ -147,9 +147,10 @@ class _Parser:
         first = self.at
         node = self._nucleus(font, depth + 1)
         # The braces of an argument are no part of the symbol inside them, unless they hold its font.
-        if self.tokens[first][0] == "{" and node.kind != "group" and self.at - first > 2:
-            if self.tokens[first + 1][0] not in commands.FONT_SWITCHES and self.tokens[self.at - 1][0] == "}":
-                node.start, node.end = self.tokens[first + 1][1], self.tokens[self.at - 2][2]
+        tokens, last = self.tokens, self.at - 1
+        is_braced = tokens[first][0] == "{" and tokens[last][0] == "}" and node.kind != "group"
+        if is_braced and tokens[first + 1][0] not in commands.FONT_SWITCHES:
+            node.start, node.end = tokens[first + 1][1], tokens[last - 1][2]
         return node
 
     def _skip_option(self) -> None:

@@ -33,21 +33,14 @@ def statements_in(latex: str) -> list[Statement]:
     for at, node in enumerate([*nodes, None]):
         if node is None or _ends_statement(nodes, at, has_relation=relation is not None):
             if first < at:
-                left, right = (
-                    (nodes[first:at], []) if relation is None else _sides(nodes, first, relation, at)
-                )
-                name = "" if relation is None else nodes[relation].text
-                statements.append(
-                    Statement(left, name, right, nodes[first].start, node.start if node else len(latex))
-                )
+                end = node.start if node else len(latex)
+                left = [part for part in nodes[first : at if relation is None else relation] if part.text != "\\\\"]
+                name, right = ("", []) if relation is None else (nodes[relation].text, nodes[relation + 1 : at])
+                statements.append(Statement(left, name, right, nodes[first].start, end))
             first, relation = at + 1, None
         elif relation is None and node.kind == "relation":
             relation = at
     return statements
-
-
-def _sides(nodes: list[Node], first: int, relation: int, end: int) -> tuple[list[Node], list[Node]]:
-    return [node for node in nodes[first:relation] if node.text != "\\\\"], nodes[relation + 1 : end]
 
 
 def _ends_statement(nodes: Sequence[Node], at: int, *, has_relation: bool) -> bool:

@@ -74,6 +74,17 @@ def without_power(symbol: str) -> str:
     return _POWER.sub("", symbol)
 
 
+def without_exponent(symbol: str) -> str:
+    """As `without_power`, and also less a superscript that looks like a power: `x^{p}`, `e^{-t}`."""
+    nodes = parse_formula(symbol) if "^" in symbol else ()
+    sup = [node for node in nodes[-1].sup if node.text != PRIME] if nodes else []
+    is_variable = len(sup) == 1 and sup[0].kind == "letter" and sup[0].text.islower()
+    is_arithmetic = len(sup) > 1 and any(node.kind in ("operator", "number") for node in sup)
+    if is_variable or is_arithmetic or any(node.kind == "command" for node in sup):
+        return symbol.removesuffix(f"^{{{write_row(sup, in_script=True)}}}")
+    return without_power(symbol)
+
+
 def family(symbol: str, indices: Set[str] = USUAL_INDICES) -> str:
     """A canonical symbol with `#` for each running index: `k_{f,#}` for `k_{f,i}` and for `k_{f,2}`."""
 

@@ -45,6 +45,8 @@ class Entry:
     first_use: Source | None = None
     definition: Use | None = None
     uses: tuple[Use, ...] = ()
+    # Titles from the outermost division down to `section`.
+    headings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -57,6 +59,7 @@ class Undescribed:
     line: int | None
     section: str
     uses: tuple[Use, ...] = ()
+    headings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -1,0 +1,219 @@
+"""Faults in a paper's notation. Each rule would rather miss a fault than report a false one."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from symlink_cli.document import Document
+from symlink_cli.latex.formula import parse_formula
+from symlink_cli.latex.readable import readable
+from symlink_cli.latex.symbols import base_letter, stem, without_exponent, without_indices
+from symlink_cli.notation import phrases
+from symlink_cli.notation.config import CheckConfig
+from symlink_cli.notation.conventions import is_conventional
+from symlink_cli.notation.definitions import sentence_spans, span_around
+from symlink_cli.notation.entries import Entry, Finding, Glossary, Undescribed, Use
+from symlink_cli.notation.evidence import Evidence
+from symlink_cli.notation.ignores import Ignores
+from symlink_cli.notation.lists import listed_definitions
+from symlink_cli.notation.mentions import find_mentions
+from symlink_cli.notation.relatives import Relatives, is_near_miss
+from symlink_cli.notation.scopes import is_local
+from symlink_cli.notation.selection import symbol_key
+from symlink_cli.notation.shapes import is_symbol
+
+# A finding that rests on a description needs a surer one than the glossary does.
+SURE = 0.75
+# In a book, a letter is free again after this many paragraphs.
+_REACH = 300
+_SUMMARY = re.compile(r"abstract|summary|highlights|^$", re.IGNORECASE)
+
+
+class _Fault(NamedTuple):
+    rule: str
+    row: Entry | Undescribed
+    message: str
+    # Where to report it, if not at the row's own place.
+    use: Use | None = None
+
+
+def check_notation(
+    document: Document, glossary: Glossary, config: CheckConfig | None = None
+) -> list[Finding]:
+    """The findings that are not ignored, those about the most used symbols first."""
+    evidence = Evidence(document)
+    near_misses = list(_near_misses(document, glossary))
+    mistyped = {fault.row.symbol for fault in near_misses}
+    faults = [
+        *near_misses,
+        *(fault for fault in _undefined(glossary, evidence) if fault.row.symbol not in mistyped),
+        *_redefined(document, glossary),
+        *_used_before_defined(document, glossary, evidence),
+        *_against_list(document, glossary),
+    ]
+    ignores = Ignores(document, config or CheckConfig())
+    findings = []
+    for rule, row, message, use in sorted(faults, key=lambda fault: -len(fault.row.uses)):
+        source = use and document.paragraphs[use.paragraph].locate(use.start, use.end)
+        file, line = (source.file, source.line) if source else (row.file, row.line)
+        finding = Finding(
+            rule=rule, symbol=row.symbol, file=file, line=line, message=f"{_name(row)} {message}"
+        )
+        if not ignores.cover(finding, row.spellings):
+            findings.append(finding)
+    return findings
+
+
+def _name(row: Entry | Undescribed) -> str:
+    return f"${row.spellings[0] if row.spellings else row.symbol}$"
+
+
+def _place(entry: Entry) -> str:
+    return f" at {entry.file}:{entry.line}" if entry.file else ""
+
+
+def _times(row: Entry | Undescribed) -> str:
+    return "once" if len(row.uses) == 1 else f"{len(row.uses)} times"
+
+
+def _undefined(glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
+    silent = [row for row in glossary.undescribed if not any(map(evidence.introduces, row.uses))]
+    names = {row.symbol for row in silent}
+    introduced = [row for row in glossary.undescribed if row.symbol not in names]
+    relatives = Relatives(symbol_key(row.symbol) for row in (*glossary.entries, *introduced))
+    for row in silent:
+        if not relatives.explain(symbol_key(row.symbol)):
+            yield _Fault("undefined", row, f"is used {_times(row)} and never described")
+
+
+def _near_misses(document: Document, glossary: Glossary) -> Iterator[_Fault]:
+    """A sentence uses one symbol and then explains another that looks like it."""
+    undescribed: dict[tuple[int, str], list[tuple[Use, Undescribed]]] = defaultdict(list)
+    for row in glossary.undescribed:
+        for use in row.uses:
+            undescribed[use.paragraph, base_letter(symbol_key(row.symbol)).lower()].append((use, row))
+    reported: set[str] = set()
+    for entry in glossary.entries:
+        key, definition = symbol_key(entry.symbol), entry.definition
+        nearby = undescribed.get((definition.paragraph, base_letter(key).lower())) if definition else None
+        if not definition or not nearby:
+            continue
+        paragraph = document.paragraphs[definition.paragraph]
+        start, end = span_around(sentence_spans(paragraph), definition.start)
+        in_sentence = [
+            use for use in entry.uses if use.paragraph == definition.paragraph and start <= use.start < end
+        ]
+        if len(in_sentence) > 1 or "where" not in paragraph.text[start : definition.start]:
+            continue
+        for use, row in nearby:
+            is_before = start <= use.start < paragraph.text.rfind("where", start, definition.start)
+            if is_before and row.symbol not in reported and is_near_miss(symbol_key(row.symbol), key):
+                reported.add(row.symbol)
+                yield _Fault("near-miss", row, f"is used, but the text explains {_name(entry)}", use)
+
+
+def _by_symbol(glossary: Glossary) -> dict[str, list[Entry]]:
+    entries: dict[str, list[Entry]] = defaultdict(list)
+    for entry in glossary.entries:
+        entries[symbol_key(entry.symbol)].append(entry)
+    return entries
+
+
+def _redefined(document: Document, glossary: Glossary) -> Iterator[_Fault]:
+    for entries in _by_symbol(glossary).values():
+        lasting = sorted(
+            (entry.definition, at, entry)
+            for at, entry in enumerate(entries)
+            if entry.definition
+            and _is_sure(entry)
+            and not is_local(document.paragraphs[entry.definition.paragraph])
+        )
+        for (earlier, _, old), (later, _, new) in zip(lasting, lasting[1:], strict=False):
+            are_unrelated = not phrases.telling_stems(old.description) & phrases.telling_stems(
+                new.description
+            )
+            if are_unrelated and 0 < later.paragraph - earlier.paragraph < _REACH:
+                message = (
+                    f'is "{readable(new.description)}" here, but "{readable(old.description)}"{_place(old)}'
+                )
+                yield _Fault("redefined", new, message, later)
+
+
+def _is_sure(entry: Entry) -> bool:
+    return entry.confidence >= SURE and not phrases.is_generic(entry.description)
+
+
+def _used_before_defined(document: Document, glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
+    paragraphs = document.paragraphs
+    for key, (entry, *others) in _by_symbol(glossary).items():
+        if (
+            others
+            or not entry.definition
+            or entry.origin == "authors"
+            or not _is_sure(entry)
+            or is_conventional(key)
+        ):
+            continue
+        early = [use for use in entry.uses if use.paragraph < entry.definition.paragraph]
+        # Floats move, and an abstract may run ahead of the paper.
+        first = next(
+            (
+                use
+                for use in early
+                if not use.inherited
+                and paragraphs[use.paragraph].kind in ("prose", "item")
+                and not _SUMMARY.search(paragraphs[use.paragraph].section)
+            ),
+            None,
+        )
+        if first is None or is_local(paragraphs[entry.definition.paragraph]):
+            continue
+        is_far = paragraphs[first.paragraph].section != entry.section
+        if (
+            is_far
+            and entry.definition.paragraph - first.paragraph < _REACH
+            and not any(map(evidence.introduces, early))
+        ):
+            message = f'is used before it is described as "{readable(entry.description)}"{_place(entry)}'
+            yield _Fault("used-before-defined", entry, message, first)
+
+
+def _against_list(document: Document, glossary: Glossary) -> Iterator[_Fault]:
+    """Compare the text with a list that is meant to be whole, as a table of some parameters is not."""
+    has_list = any(entry.origin == "authors" for entry in glossary.entries)
+    listed = (
+        {row.shape.key for row in listed_definitions(document) if row.in_nomenclature} if has_list else set()
+    )
+    if not listed:
+        return
+    unused = [entry for entry in glossary.entries if not entry.uses and symbol_key(entry.symbol) in listed]
+    unused = [entry for entry in unused if is_symbol(parse_formula(entry.symbol))]
+    seen = _count_mentions(document) if unused else {}
+    n_rows = {entry.symbol: int(entry.definition is not None) for entry in unused}
+    for entry in unused:
+        if seen.get(without_indices(symbol_key(entry.symbol)), 0) <= n_rows[entry.symbol]:
+            yield _Fault("unused", entry, "is in the list of symbols, but is never used")
+    relatives = Relatives(symbol_key(entry.symbol) for entry in glossary.entries if entry.origin == "authors")
+    for key, (entry, *_) in _by_symbol(glossary).items():
+        sections = {document.paragraphs[use.paragraph].section for use in entry.uses}
+        if len(sections) > 1 and _is_sure(entry) and not is_conventional(key) and not relatives.explain(key):
+            yield _Fault(
+                "unlisted", entry, f"({readable(entry.description)}) is missing from the list of symbols"
+            )
+
+
+def _count_mentions(document: Document) -> dict[str, int]:
+    """How often each symbol occurs in any part, as a script or under one too."""
+    counts: dict[str, int] = defaultdict(int)
+    for mentions in find_mentions(document):
+        for found in mentions.occurrences:
+            for name in {
+                without_indices(without_exponent(found.symbol)),
+                without_indices(found.symbol),
+                stem(found.symbol),
+            }:
+                counts[name] += 1
+    return counts

@@ -1,0 +1,87 @@
+"""The formula that defines a symbol."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from symlink_cli.document import Document, Formula, Paragraph
+from symlink_cli.latex.occurrences import symbols_in
+from symlink_cli.latex.statements import Statement, statement_latex, statements_in
+from symlink_cli.latex.symbols import without_power, write_row
+from symlink_cli.notation.definitions import Definition
+from symlink_cli.notation.entries import Use
+from symlink_cli.notation.shapes import formula_at, is_symbol, without_arguments
+
+_BY_DEFINITION = ("\\coloneqq", "\\equiv", "\\triangleq", "\\doteq", "\\overset")
+_MAY_DEFINE = re.compile(r"[=≔≡≜]|\\(?:coloneq|equiv|triangleq|doteq|defeq)")
+_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
+
+
+class Equation(NamedTuple):
+    """A statement with a use alone on its left side."""
+
+    use: Use
+    formula: Formula
+    statement: Statement
+    # Whether the right side is only a number, as in `T = 300`.
+    is_value: bool
+
+
+def equation_at(paragraph: Paragraph, use: Use) -> Equation | None:
+    formula = formula_at(paragraph, use.start, use.end)
+    if formula is None:
+        return None
+    body = paragraph.text[formula.body_start : formula.body_end]
+    found = _equations(body).get((use.start - formula.body_start, use.end - formula.body_start))
+    return found and Equation(use, formula, *found)
+
+
+def defining_formula(
+    document: Document, definition: Definition, uses: Iterable[Use]
+) -> tuple[str | None, str | None]:
+    """The formula, and the label of its equation. A plain `=` far from the definition must be the only one."""
+    found = (equation_at(document.paragraphs[use.paragraph], use) for use in uses)
+    equations = [equation for equation in found if equation and not equation.is_value]
+    near = [equation for equation in equations if equation.use.paragraph == definition.paragraph]
+    candidates = (
+        [equation for equation in near if equation.use.start in range(*definition.sentence)]
+        or [e for e in equations if e.statement.relation in _BY_DEFINITION and not e.use.inherited]
+        or [equation for equation in near if equation.formula.display]
+        or [equation for equation in equations if len(equations) == 1 and not equation.use.inherited]
+    )
+    if not candidates:
+        return None, _label_of_sentence(document, definition)
+    use, formula, statement, _ = candidates[0]
+    body = document.paragraphs[use.paragraph].text[formula.body_start : formula.body_end]
+    own_label = _LABEL.search(body, statement.start, statement.end)
+    label = own_label[1] if own_label else formula.labels[0] if len(formula.labels) == 1 else None
+    return statement_latex(body, statement), label
+
+
+def _label_of_sentence(document: Document, definition: Definition) -> str | None:
+    """The label of the equation that a "where" explains."""
+    if definition.paragraph is None:
+        return None
+    formulas = document.paragraphs[definition.paragraph].formulas
+    inside = range(*definition.sentence)
+    return next(
+        (formula.labels[0] for formula in formulas if formula.labels and formula.start in inside), None
+    )
+
+
+@lru_cache(maxsize=8192)
+def _equations(body: str) -> dict[tuple[int, int], tuple[Statement, bool]]:
+    """By the span of the symbol on the left. An update such as `x = x + 1` defines nothing."""
+    equations: dict[tuple[int, int], tuple[Statement, bool]] = {}
+    for statement in statements_in(body) if _MAY_DEFINE.search(body) else ():
+        if statement.relation in ("=", *_BY_DEFINITION) and is_symbol(statement.left) and statement.right:
+            head = without_arguments(statement.left)
+            right = symbols_in(body[statement.right[0].start : statement.right[-1].end])
+            name = write_row(head)
+            if statement.relation != "=" or all(without_power(found.symbol) != name for found in right):
+                is_value = all(found.role in ("name", "script") for found in right)
+                equations[head[0].start, head[-1].end] = statement, is_value
+    return equations

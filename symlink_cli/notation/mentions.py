@@ -1,0 +1,52 @@
+"""Every occurrence of a symbol in a paper."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from symlink_cli.document import Document, Formula
+from symlink_cli.latex.formula import parse_formula
+from symlink_cli.latex.occurrences import Occurrence, is_atom, outline, symbols_in
+from symlink_cli.latex.symbols import USUAL_INDICES
+
+_LONGEST_COMPOUND = 8
+
+
+class Mentions(NamedTuple):
+    """The occurrences in one formula of the paragraph with this index. Their spans count from its body."""
+
+    paragraph: int
+    formula: Formula
+    occurrences: list[Occurrence]
+
+
+def find_mentions(document: Document, symbols: Iterable[str] = ()) -> Iterator[Mentions]:
+    """The formulas in reading order. Those of `symbols` that have several parts are looked for too."""
+    compounds: dict[str, list[tuple[str, ...]]] = defaultdict(list)
+    for symbol in symbols:
+        nodes = parse_formula(symbol)
+        shape = tuple(map(outline, nodes))
+        is_compound = 0 < len(nodes) <= _LONGEST_COMPOUND and (len(nodes) > 1 or not is_atom(nodes[0]))
+        if is_compound and shape not in compounds[shape[0]]:
+            compounds[shape[0]].append(shape)
+    for shapes in compounds.values():
+        shapes.sort(key=len, reverse=True)
+    seen: dict[str, list[Occurrence]] = {}
+    for index, paragraph in enumerate(document.paragraphs):
+        for formula in paragraph.formulas:
+            body = paragraph.text[formula.body_start : formula.body_end]
+            if body not in seen:
+                seen[body] = symbols_in(body, compounds)
+            yield Mentions(index, formula, seen[body])
+
+
+def running_indices(mentions: Iterable[Mentions]) -> frozenset[str]:
+    """The usual index letters, and the small ones that several of the paper's sums run over."""
+    counts = Counter(
+        symbol
+        for found in mentions
+        for symbol in {occurrence.symbol for occurrence in found.occurrences if occurrence.role == "index"}
+    )
+    return USUAL_INDICES | {symbol for symbol, count in counts.items() if count > 1 and symbol.islower()}
