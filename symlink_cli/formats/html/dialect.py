@@ -1,0 +1,123 @@
+"""Rewrite the mathematics that papers contain into the part of LaTeX that math-core reads."""
+
+from __future__ import annotations
+
+import re
+
+from symlink_cli.latex.readable import plain_text
+from symlink_cli.latex.siunitx import SIUNITX, siunitx_math
+
+GROUP = r"\s*\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
+OPTION = r"(?:\s*\[[^\[\]]{0,200}\])"
+
+# A replacement's argument, if it has one, stays behind as a group.
+_COMMANDS = {
+    "\\" + name: replacement
+    for replacement, names in {
+        "": """nonumber notag protect xspace allowbreak displaybreak qedhere qed nobreak hfill hfil hss strut
+            centering noindent unskip ignorespaces boldmath unboldmath normalfont upshape itshape tiny
+            scriptsize footnotesize small normalsize large Large LARGE huge Huge ensuremath smash vcenter
+            lefteqn mathclap mathllap mathrlap clap llap rlap shoveleft shoveright hline toprule midrule
+            bottomrule par newline linebreak nolinebreak footnotemark leavevmode mathlarger mathsmaller
+            / - @""",
+        r"\left": "mleft",
+        r"\right": "mright",
+        r"\mathbb": "mathbbm mathds Bbb",
+        r"\boldsymbol": "pmb",
+        r"\frac": "nicefrac sfrac",
+        r"\rm": "sc",
+        r"\it": "sl em",
+        r"\dots": "dotsc dotsb dotsm dotsi dotso hdots",
+        r"\\": "cr",
+        r"\ ": "\n",
+    }.items()
+    for name in names.split() or names
+}
+_ENVIRONMENTS = {
+    name: replacement
+    for replacement, names in {
+        "{aligned}": "align flalign split alignat alignedat xalignat",
+        "{gathered}": "gather multline multlined equation dmath displaymath",
+        "{darray}{rcl}": "eqnarray IEEEeqnarray",
+        "{cases}": "dcases cases numcases",
+        "{array}": "array tabular",
+        "{matrix}": "smallmatrix",
+        "{pmatrix}": "psmallmatrix",
+        "{bmatrix}": "bsmallmatrix",
+    }.items()
+    for name in names.split()
+}
+_TEXT_STYLES = frozenset(["textbf", "textit", "textsc", "textsf", "texttt"])
+_REWRITTEN = re.compile(
+    rf"""(?P<gone>\\(?:label|tag|index|vspace|footnote|noalign|cline|(?:text)?color|colorbox|raisebox
+            |scalebox|href|hyperlink|hypertarget)\*?{OPTION}?{GROUP}
+        | \\(?:hyperref|smash){OPTION} | \\penalty\s*-?\d+)
+    | (?P<quantity>{SIUNITX.pattern})
+    | \\(?P<style>text(?:rm|normal|up|sl|bf|it|sc|sf|tt)?|emph|[mh]box|(?:short)?intertext)(?P<text>{GROUP})
+    | (?P<reference>\\(?:eq|auto|[cC])?ref{GROUP})
+    | \\begin\s*\{{(?:array|tabular)\}}{OPTION}?(?P<columns>{GROUP})
+    | \\multicolumn(?:{GROUP}){{2}}(?P<cell>)
+    | \\(?P<side>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}
+        (?:(?<=at\}}){GROUP} | (?<=at\*\}}){GROUP} | \[[tbc]\])?
+    | (?P<row>\\\\)\*?(?:\[\s*-?[\d.]+\s*\\?[a-z]+\s*\])?
+    | (?P<command>\\[A-Za-z]+ | \\.)""",
+    re.VERBOSE | re.DOTALL,
+)
+_INNER_MATH = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])*+)\$|\\\((.*?)\\\)|\\ensuremath(" + GROUP + ")")
+_TEXT_ESCAPES = {ord(sign): "\\" + sign for sign in "#%&_{}"} | {ord("^"): "ˆ", ord("~"): "∼"}
+
+
+def to_dialect(latex: str) -> str:
+    return _REWRITTEN.sub(_rewrite, latex)
+
+
+def in_environment(body: str, name: str) -> str:
+    """A display's body inside what lays out its lines, given the name of its own environment, if any."""
+    if "&" not in body and "\\\\" not in body:
+        return body
+    body = re.sub(r"\\\\\s*$", "", body)
+    if _ENVIRONMENTS.get(name, "{gathered}") == "{gathered}":
+        name = "gather"
+    return rf"\begin{{{name}}}{body}\end{{{name}}}"
+
+
+def as_text(text: str, style: str = "text") -> str:
+    """What `plain_text` gave, as text in a formula."""
+    escaped = re.sub(r"\\(?!\$)", "∖", text).translate(_TEXT_ESCAPES)
+    return rf"\{style}{{{escaped}}}" if text else ""
+
+
+def _rewrite(match: re.Match[str]) -> str:
+    if command := match["command"]:
+        return _COMMANDS[command] + " " if command in _COMMANDS else command
+    if match["quantity"]:
+        return "{" + to_dialect(SIUNITX.sub(siunitx_math, match[0])) + "}"
+    if match["text"]:
+        text = _text(match["text"].strip()[1:-1], match["style"])
+        return rf"{text}\\" if match["style"].endswith("intertext") else text
+    if match["reference"]:
+        return as_text(plain_text(match[0]))
+    if match["columns"]:
+        columns = re.sub(rf"[@!<>]{GROUP}", "", re.sub(rf"[pmb]{GROUP}", "l", match["columns"]))
+        columns = re.sub(r"\*\{?(\d\d?)\}?\{([^{}]*)\}", lambda many: many[2] * int(many[1]), columns)
+        return r"\begin{array}{" + re.sub(r"[^lcr|]", "", columns) + "}"
+    if name := match["environment"]:
+        known = _ENVIRONMENTS.get(name, f"{{{name}}}")
+        return rf"\{match['side']}{known.removesuffix('{rcl}') if match['side'] == 'end' else known}"
+    return match["row"] or " "
+
+
+def _text(content: str, command: str) -> str:
+    """Text inside a formula. math-core cannot return to mathematics within it, so it is cut there."""
+    style = command if command in _TEXT_STYLES else "text"
+    pieces, at = [], 0
+    for inner in _INNER_MATH.finditer(content):
+        math = to_dialect(inner[inner.lastindex or 0])
+        pieces += [_words(content[at : inner.start()], style), f"{{{math}}}"]
+        at = inner.end()
+    return "{" + "".join(pieces) + _words(content[at:], style) + "}"
+
+
+def _words(latex: str, style: str) -> str:
+    # The bars keep the spaces at either end, which `plain_text` would strip.
+    return as_text(plain_text(f"|{latex}|")[1:-1], style)
