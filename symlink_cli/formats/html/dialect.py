@@ -10,6 +10,14 @@ from symlink_cli.latex.siunitx import SIUNITX, siunitx_math
 GROUP = r"\s*\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
 OPTION = r"(?:\s*\[[^\[\]]{0,200}\])"
 
+# Commands of amsmath, physics and the like that rearrange their arguments.
+MACROS = {
+    "substack": r"\begin{subarray}{c}#1\end{subarray}",
+    "abs": r"\left|#1\right|",
+    "norm": r"\left\|#1\right\|",
+    "dv": r"\frac{\mathrm{d}#1}{\mathrm{d}#2}",
+    "pdv": r"\frac{\partial#1}{\partial#2}",
+}
 # A replacement's argument, if it has one, stays behind as a group.
 _COMMANDS = {
     "\\" + name: replacement
@@ -19,7 +27,7 @@ _COMMANDS = {
             scriptsize footnotesize small normalsize large Large LARGE huge Huge ensuremath smash vcenter
             lefteqn mathclap mathllap mathrlap clap llap rlap shoveleft shoveright hline toprule midrule
             bottomrule par newline linebreak nolinebreak footnotemark leavevmode mathlarger mathsmaller
-            / - @""",
+            qty / - @""",
         r"\left": "mleft",
         r"\right": "mright",
         r"\mathbb": "mathbbm mathds Bbb",
@@ -29,9 +37,16 @@ _COMMANDS = {
         r"\it": "sl em",
         r"\dots": "dotsc dotsb dotsm dotsi dotso hdots",
         r"\\": "cr",
-        r"\ ": "\n",
+        r"\mathsf": "mathsfit",
+        r"\hat": "Hat",
+        r"\overline": "widebar",
+        r"\cdot": "centerdot",
+        r"\bigcirc": "ocircle",
+        r"\times": "cross",
+        "_": "sb",
+        "^": "sp",
     }.items()
-    for name in names.split() or names
+    for name in names.split()
 }
 _ENVIRONMENTS = {
     name: replacement
@@ -49,14 +64,18 @@ _ENVIRONMENTS = {
 }
 _TEXT_STYLES = frozenset(["textbf", "textit", "textsc", "textsf", "texttt"])
 _REWRITTEN = re.compile(
-    rf"""(?P<gone>\\(?:label|tag|index|vspace|footnote|noalign|cline|(?:text)?color|colorbox|raisebox
+    rf"""(?:\\(?:label|tag|index|vspace|footnote|noalign|cline|(?:text)?color|colorbox|raisebox
             |scalebox|href|hyperlink|hypertarget)\*?{OPTION}?{GROUP}
         | \\(?:hyperref|smash){OPTION} | \\penalty\s*-?\d+)
     | (?P<quantity>{SIUNITX.pattern})
     | \\(?P<style>text(?:rm|normal|up|sl|bf|it|sc|sf|tt)?|emph|[mh]box|(?:short)?intertext)(?P<text>{GROUP})
+    | \\ce(?P<chemical>{GROUP})
+    | (?P<sized>\\(?:m?left|m?right|[bB]igg?[lr]?)\s*)(?P<angle>[<>])
+    | (?P<rule>\\inferrule\*?{OPTION}?)
+    | (?P<operator>\\operatorname\*?)(?=\s*\{{[^}}]*[{{^_])
     | (?P<reference>\\(?:eq|auto|[cC])?ref{GROUP})
     | \\begin\s*\{{(?:array|tabular)\}}{OPTION}?(?P<columns>{GROUP})
-    | \\multicolumn(?:{GROUP}){{2}}(?P<cell>)
+    | \\multicolumn(?:{GROUP}){{2}}
     | \\(?P<side>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}
         (?:(?<=at\}}){GROUP} | (?<=at\*\}}){GROUP} | \[[tbc]\])?
     | (?P<row>\\\\)\*?(?:\[\s*-?[\d.]+\s*\\?[a-z]+\s*\])?
@@ -68,7 +87,8 @@ _TEXT_ESCAPES = {ord(sign): "\\" + sign for sign in "#%&_{}"} | {ord("^"): "ˆ",
 
 
 def to_dialect(latex: str) -> str:
-    return _REWRITTEN.sub(_rewrite, latex)
+    # The second column of `cases*` is text, with `$` around its mathematics.
+    return re.sub(r"(?<!\\)\$", r"\\ ", _REWRITTEN.sub(_rewrite, latex))
 
 
 def in_environment(body: str, name: str) -> str:
@@ -95,6 +115,12 @@ def _rewrite(match: re.Match[str]) -> str:
     if match["text"]:
         text = _text(match["text"].strip()[1:-1], match["style"])
         return rf"{text}\\" if match["style"].endswith("intertext") else text
+    if match["chemical"]:
+        return _chemical(match["chemical"].strip()[1:-1])
+    if match["angle"]:
+        return to_dialect(match["sized"]) + (r"\langle " if match["angle"] == "<" else r"\rangle ")
+    if match["operator"] or match["rule"]:
+        return r"\mathrm" if match["operator"] else r"\frac"
     if match["reference"]:
         return as_text(plain_text(match[0]))
     if match["columns"]:
@@ -105,6 +131,13 @@ def _rewrite(match: re.Match[str]) -> str:
         known = _ENVIRONMENTS.get(name, f"{{{name}}}")
         return rf"\{match['side']}{known.removesuffix('{rcl}') if match['side'] == 'end' else known}"
     return match["row"] or " "
+
+
+def _chemical(formula: str) -> str:
+    """The commonest of mhchem's notation: counts of atoms, and arrows."""
+    formula = re.sub(r"(?<=[A-Za-z)])\d+", r"_{\g<0>}", formula.replace("$", ""))
+    formula = formula.replace("<=>", r"\rightleftharpoons ").replace("->", r"\to ")
+    return re.sub(r"\\[A-Za-z]+|([A-Za-z]+)", lambda word: as_text(word[1]) if word[1] else word[0], formula)
 
 
 def _text(content: str, command: str) -> str:

@@ -10,15 +10,18 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
-from symlink_cli.formats.html.dialect import as_text, in_environment, to_dialect
+from symlink_cli.formats.html.dialect import MACROS, as_text, in_environment, to_dialect
 from symlink_cli.latex.readable import readable_math, split_math
 
-# math-core recurses on the machine's stack, and the whole process dies when that runs out.
-MAX_COMMANDS = 1500
-_MAX_UNKNOWN = 20
+# math-core recurses on the machine's stack, and the whole process dies when that runs out. A formula
+# with more commands than this, or with a definition that could multiply them, is not given to it.
+_MAX_COMMANDS = 1500
+_DEFINITION = re.compile(r"\\(?:g?def|let|[a-z]*command)(?![A-Za-z])")
+_MAX_REPAIRS = 20
 _LONG_INLINE = 24
 
-_CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False, max_expansions=0)
+_CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False, macros=MACROS)
+_DOUBLE_SCRIPT = re.compile(r"(\d+): Duplicate subscript")
 _UNKNOWN = re.compile(r'Unknown command "(\\[A-Za-z]+)"')
 # math-core has no command that tags an element, so a span travels through it as a colour. On the way
 # there it is one private-use character, which the rewriting of the author's own colours cannot mistake.
@@ -75,7 +78,7 @@ def _nested(spans: Sequence[Span], length: int) -> tuple[Span, ...]:
         if 0 <= start < end <= ends[-1]:
             kept.append(Span(start, end, attributes))
             ends.append(end)
-    return tuple(kept[:MAX_COMMANDS])
+    return tuple(kept[:_MAX_COMMANDS])
 
 
 def _tagged(latex: str, spans: Sequence[Span]) -> str:
@@ -89,18 +92,30 @@ def _tagged(latex: str, spans: Sequence[Span]) -> str:
 
 
 def _try(latex: str, environment: str | None) -> str | None:
-    if latex.count("\\") > MAX_COMMANDS or latex.count("{") > 2 * MAX_COMMANDS:
+    if latex.count("\\") > _MAX_COMMANDS or latex.count("{") > 2 * _MAX_COMMANDS:
         return None
     latex = to_dialect(latex if environment is None else in_environment(latex, environment))
     latex = _TAG.sub(lambda tag: rf"\color[HTML]{{{ord(tag[0]) - _FIRST_TAG:06X}}}", latex)
-    for _ in range(_MAX_UNKNOWN):
+    if _DEFINITION.search(latex):
+        return None
+    for _ in range(_MAX_REPAIRS):
         try:
             return _CONVERTER.convert_with_local_state(latex, displaystyle=environment is not None)
         except LatexError as error:
-            if not (unknown := _UNKNOWN.search(str(error))):
-                return None
-            shown = as_text(readable_math(unknown[1])).replace("\\", "\\\\")
-            latex = re.sub(re.escape(unknown[1]) + "(?![A-Za-z])", f"{{{shown}}}", latex)
+            if (repaired := _repair(latex, str(error))) is None:
+                break
+            latex = repaired
+    return None
+
+
+def _repair(latex: str, error: str) -> str | None:
+    """An unknown command is shown by its name; a second subscript gets an empty base of its own."""
+    if unknown := _UNKNOWN.search(error):
+        shown = as_text(readable_math(unknown[1]))
+        return re.sub(re.escape(unknown[1]) + "(?![A-Za-z])", lambda _: f"{{{shown}}}", latex)
+    if double := _DOUBLE_SCRIPT.match(error):
+        data, at = latex.encode(), int(double[1])
+        return (data[:at] + b"{}" + data[at:]).decode(errors="replace")
     return None
 
 

@@ -13,11 +13,11 @@ from symlink_cli.document import Formula, Paragraph
 from symlink_cli.formats.html.dialect import GROUP, OPTION
 from symlink_cli.formats.html.mathml import Span, mathml
 from symlink_cli.latex.readable import plain_text, readable
-from symlink_cli.latex.siunitx import SIUNITX, siunitx_math
+from symlink_cli.latex.siunitx import SIUNITX
 
 _COMMAND = re.compile(
-    rf"""(?P<quantity>{SIUNITX.pattern})
-    | \\[A-Za-z]*[cC]ite[a-z]*\*?(?P<notes>{OPTION}{{0,2}})(?P<keys>{GROUP})
+    rf"""(?P<math>{SIUNITX.pattern} | \\ce{GROUP})
+    | \\[A-Za-z]*[cC]ite[A-Za-z]*\*?(?P<notes>{OPTION}{{0,2}})(?P<keys>{GROUP})
     | \\(?P<reference>(?:eq|auto|page|name|sub|[cCv])?ref)\*?(?P<labels>{GROUP})
     | \\(?:url|path|nolinkurl)(?P<address>{GROUP})
     | \\(?P<script>textsuperscript|textsubscript)(?P<raised>{GROUP})""",
@@ -28,7 +28,8 @@ _ENVIRONMENT = re.compile(r"\\begin\s*\{([A-Za-z]+)")
 _HIDE = str.maketrans("0123456789", "".join(map(chr, range(0xE000, 0xE00A))))
 _SHOW = {hidden: digit for digit, hidden in _HIDE.items()}
 _HELD = re.compile("([\ue000-\ue009]+)\ue00a")
-_RESERVED = re.compile("[\ue000-\ue00a]")
+_TIE = re.compile(r"(?<!\\)~")
+_RESERVED = re.compile("[\ue000-\ue00b]")
 
 
 class Mark(NamedTuple):
@@ -86,7 +87,8 @@ class Prose:
         for number, piece in enumerate(held):
             parts += [self._text[at : piece.start], str(number).translate(_HIDE), "\ue00a"]
             at = piece.end
-        words = escape(readable(plain_text("".join(parts) + self._text[at:end])))
+        latex = _TIE.sub("\ue00b", "".join(parts) + self._text[at:end])
+        words = escape(readable(plain_text(latex)).replace("\ue00b", "\N{NO-BREAK SPACE}"))
         return Markup(_HELD.sub(lambda found: held[int(found[1].translate(_SHOW))].html, words))
 
     def _formula(self, formula: Formula) -> Markup:
@@ -112,8 +114,8 @@ class Prose:
                 )
 
     def _command(self, found: re.Match[str]) -> Markup:
-        if found["quantity"]:
-            return mathml(SIUNITX.sub(siunitx_math, self._text[found.start() : found.end()]))
+        if found["math"]:
+            return mathml(self._text[found.start() : found.end()])
         if found["keys"]:
             notes = [readable(plain_text(note)) for note in re.findall(r"\[(.*?)\]", found["notes"])]
             cited = ", ".join(filter(None, [*_names(found["keys"]), *notes[-1:]])).replace("\0", "")

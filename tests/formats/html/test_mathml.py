@@ -51,6 +51,8 @@ def test_a_span_that_would_break_the_formula_is_dropped():
         (r"\mbox{for all $x$}", None, "forallx"),
         (r"\SI{5}{\kilo\metre}", None, "5km"),
         (r"\ensuremath{x}\xspace", None, "x"),
+        (r"\left< é_a_b \right>", None, "⟨éab⟩"),
+        (r"\sum_{\substack{i \\ j}} \ce{2H2 -> X}", None, "∑ij2H2→X"),
         (r"\undefinedthing + 1", None, "undefinedthing+1"),
     ],
 )

@@ -71,8 +71,8 @@ def test_marks_anywhere_leave_the_text_as_it_was(paper):
 
 def test_the_papers_text_is_never_markup(paper):
     tag = '"><img src=x>'
-    latex = rf"""\section{{{tag}}} Here $x$ is {tag} $\text{{{tag}}}$ \cite{{{tag}}} \ref{{{tag}}} \url{{{tag}}}
-        \begin{{equation}}\label{{{tag}}} \left( x {tag} \end{{equation}}"""
+    latex = rf"""\section{{{tag}}} Here $x$ is {tag} $\text{{{tag}}}$ \cite{{{tag}}} \ref{{{tag}}}
+        \url{{{tag}}} \begin{{equation}}\label{{{tag}}} \left( x {tag} \end{{equation}}"""
     document, glossary = paper(latex)
     fields = dict.fromkeys(["symbol", "description", "file", "section", "sentence", "formula", "unit"], tag)
     entry = replace(paper("Here $x$ is the mass.", x="mass")[1].entries[0], spellings=(tag,), **fields)
