@@ -20,6 +20,7 @@ Kind = Literal[
     "letter",  # x, \alpha, \mathbf{v}
     "word",  # letters set as one: \mathrm{Re}, \text{if}
     "number",
+    "quantity",  # \SI{3}{m}, kept whole
     "accent",  # its children are what it stands on
     "fence",  # `text` opens it and `closer` closes it
     "group",  # braces around more or less than one node
@@ -114,7 +115,9 @@ class _Parser:
         text, start, end = self.tokens[self.at]
         self.at += 1
         if text not in _TAKES_ARGUMENTS:
-            kind = _KINDS.get(text) or ("unknown" if text[1:2].isalpha() else "sign")
+            kind = _KINDS.get(text) or (
+                "quantity" if "{" in text[2:] else "unknown" if text[1:].isalpha() else "sign"
+            )
             if kind == "letter" or kind == "number":
                 return Node(kind, text, start, end, font)
             return Node("sign" if font == TEXT and kind == "operator" else kind, text, start, end)

@@ -6,6 +6,7 @@ import re
 import unicodedata
 
 from symlink_cli.latex.math_commands import ALIASES, SILENT
+from symlink_cli.latex.siunitx import SIUNITX
 
 Token = tuple[str, int, int]
 
@@ -16,7 +17,7 @@ _TOKEN = re.compile(
     | \\(?:label|tag|[hv]space|[hv]?phantom|color|textcolor|(?:eq|c|C|auto)?ref|cite[pt]?|index|mspace
           |raisebox|scalebox|hyperlink|hypertarget)\*?{_BRACED}
     | \\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*[a-z]{{2}} | {_SIZE}\. | \\\s
-    | (?P<quantity>\\(?:SI|qty)(?:{_BRACED}){{2}} | \\(?:si|unit|num|ce|ang){_BRACED})
+    | (?P<quantity>{SIUNITX.pattern} | \\ce{_BRACED})
     | (?P<edge>\\begin\s*\{{(?:(?:sub)?array|alignat\*?|alignedat|IEEEeqnarray\*?)\}}{_BRACED}
           | \\(?:begin|end){_BRACED} | \\\\(?:\[-?[\d.]+\s*[a-z]{{2}}\])?)
     | (?P<starred>\\operatorname)\*

@@ -10,6 +10,7 @@ from functools import cache, lru_cache
 from symlink_cli.latex.delimiters import find_formulas
 from symlink_cli.latex.formula import PRIME, Node, parse_formula
 from symlink_cli.latex.math_commands import ACCENTS, CHARACTERS, SILENT, TEXT
+from symlink_cli.latex.siunitx import SIUNITX, siunitx_math
 from symlink_cli.latex.statements import without_layout
 
 _SUBSCRIPTS = dict(zip("0123456789+−=()aehijklmnoprstuvx,", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ,", strict=True))
@@ -31,7 +32,7 @@ _PROSE = re.compile(
     rf"""(?:[\s~]?\\[A-Za-z]*cite[a-z]* | \\(?:label|index|footnote|[hv]space|begin|end|(?:text)?color|href))
         {_OPTIONS}{_ARGUMENT % "gone"}
     | \\(?P<reference>(?:eq|auto|page|name|[cCv])?ref)\*?{_ARGUMENT % "label"}
-    | \\(?:SI|qty){_OPTIONS}{_ARGUMENT % "value"}
+    | (?P<quantity>{SIUNITX.pattern})
     | \\(?P<accent>['`^"~=.]|[cuvHkr](?![A-Za-z]))\s?\{{?\\?(?P<letter>[A-Za-z])
     | (?P<command>\\[A-Za-z]+)\*?(?P<called>(?=\{{[^}}]))? | \\(?P<escaped>.) | ---? | `` | '' | [{{}}~$]""",
     re.VERBOSE | re.DOTALL,
@@ -99,17 +100,22 @@ def _show_prose(match: re.Match[str]) -> str:
         return ""
     if match["reference"]:
         return f"({match['label']})" if match["reference"] == "eqref" else match["label"]
-    if match["value"] is not None:
-        return match["value"] + " "
+    if match["quantity"]:
+        return _show_quantity(match[0]).replace("$", "\\$")
     if match["escaped"]:
         return _ESCAPES.get(match["escaped"], match["escaped"])
     if command := match["command"]:
         if match["called"] is not None or command in SILENT:
             return ""
-        return CHARACTERS.get(command) or _look_up(command)
+        return "/" if command == "\\slash" else CHARACTERS.get(command) or _look_up(command)
     if match["accent"]:
         return unicodedata.normalize("NFC", match["letter"] + _PROSE_ACCENTS[match["accent"]])
     return _PROSE_SIGNS[match[0]]
+
+
+def _show_quantity(latex: str) -> str:
+    siunitx = SIUNITX.match(latex)
+    return readable_math(SIUNITX.sub("", siunitx_math(siunitx)) if siunitx else latex[latex.index("{") :])
 
 
 def _look_up(command: str) -> str:
@@ -169,10 +175,10 @@ def _show_nucleus(node: Node, tight: bool) -> str:
     if node.kind in ("fence", "group"):
         inner = _show_row(node.children, tight=tight).strip("; ")
         return CHARACTERS.get(node.text, "") + inner + CHARACTERS.get(node.closer, "")
-    if node.kind == "unknown" and node.text[1:].isalpha():
-        return _look_up(node.text)
     if node.kind == "unknown":
-        return plain_text(node.text.replace("}{", "} {"))
+        return _look_up(node.text)
+    if node.kind == "quantity":
+        return _show_quantity(node.text)
     text = CHARACTERS.get(node.text) or {"&": "", "\\quad": "", "\\\\": ";"}.get(
         node.text, node.text.lstrip("\\")
     )

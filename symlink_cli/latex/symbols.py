@@ -10,10 +10,11 @@ from symlink_cli.latex.formula import PRIME, Node, parse_formula
 from symlink_cli.latex.math_commands import TEXT, UPRIGHT
 
 ANY_INDEX = "#"
-USUAL_INDICES = frozenset("ijklmnt") | {"\\ell"}
+USUAL_INDICES = frozenset("ijklmntN") | {"\\ell"}
 
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _SCRIPT = re.compile(r"([_^])\{([^{}]*)\}")
+_INNER_SYMBOL = re.compile(r"[A-Z]_\{\w+\}(?=[^{}]*\})")
 _POWER = re.compile(
     r"\^\{(?:[-+]?(?:[1-9][\d./]*|0\.\d+|\\frac\{\d+\}\{\d+\})|-?(?:T|\\top|\\math(?:sf|tt)\{T\})|\\dagger)\}$"
 )
@@ -78,9 +79,12 @@ def without_exponent(symbol: str) -> str:
     """As `without_power`, and also less a superscript that looks like a power: `x^{p}`, `e^{-t}`."""
     nodes = parse_formula(symbol) if "^" in symbol else ()
     sup = [node for node in nodes[-1].sup if node.text != PRIME] if nodes else []
+    if not sup:
+        return symbol
     is_variable = len(sup) == 1 and sup[0].kind == "letter" and sup[0].text.islower()
     is_arithmetic = len(sup) > 1 and any(node.kind in ("operator", "number") for node in sup)
-    if is_variable or is_arithmetic or any(node.kind == "command" for node in sup):
+    is_nested = any(node.kind == "command" or (node.kind == "fence" and node.sup) for node in sup)
+    if is_variable or is_arithmetic or is_nested or symbol.startswith("e^") or symbol.endswith("^{th}"):
         return symbol.removesuffix(f"^{{{write_row(sup, in_script=True)}}}")
     return without_power(symbol)
 
@@ -93,6 +97,10 @@ def family(symbol: str, indices: Set[str] = USUAL_INDICES) -> str:
         labels = [part for part in parts if part != ANY_INDEX]
         return f"{script[1]}{{{','.join(labels + [ANY_INDEX] * (len(labels) < len(parts)))}}}"
 
+    # An index may have a subscript of its own, as the last of `Y_{1}`, ..., `Y_{N_{sp}}` has.
+    symbol = _INNER_SYMBOL.sub(
+        lambda inner: "i" if inner[0] in indices and inner.start() else inner[0], symbol
+    )
     return _SCRIPT.sub(generalise, symbol)
 
 

@@ -29,6 +29,7 @@ from symlink_cli.notation.shapes import is_symbol
 SURE = 0.75
 # In a book, a letter is free again after this many paragraphs.
 _REACH = 300
+_COORDINATES = frozenset("xyz")
 _SUMMARY = re.compile(r"abstract|summary|highlights|^$", re.IGNORECASE)
 
 
@@ -50,7 +51,7 @@ def check_notation(
     faults = [
         *near_misses,
         *(fault for fault in _undefined(glossary, evidence) if fault.row.symbol not in mistyped),
-        *_redefined(document, glossary),
+        *_redefined(document, glossary, evidence),
         *_used_before_defined(document, glossary, evidence),
         *_against_list(document, glossary),
     ]
@@ -84,8 +85,17 @@ def _undefined(glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
     names = {row.symbol for row in silent}
     introduced = [row for row in glossary.undescribed if row.symbol not in names]
     relatives = Relatives(symbol_key(row.symbol) for row in (*glossary.entries, *introduced))
+    coordinates = _COORDINATES & {
+        symbol_key(row.symbol) for row in (*glossary.entries, *glossary.undescribed)
+    }
     for row in silent:
-        if not relatives.explain(symbol_key(row.symbol)):
+        key = symbol_key(row.symbol)
+        is_coordinate = key == "t" or (
+            len(coordinates) > 1 and base_letter(key) in coordinates and "_" not in key
+        )
+        if is_coordinate or relatives.explain(key) or relatives.hint_at(key, len(row.uses)):
+            continue
+        if not all(map(evidence.is_placeholder, row.uses)):
             yield _Fault("undefined", row, f"is used {_times(row)} and never described")
 
 
@@ -122,7 +132,7 @@ def _by_symbol(glossary: Glossary) -> dict[str, list[Entry]]:
     return entries
 
 
-def _redefined(document: Document, glossary: Glossary) -> Iterator[_Fault]:
+def _redefined(document: Document, glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
     for entries in _by_symbol(glossary).values():
         lasting = sorted(
             (entry.definition, at, entry)
@@ -135,7 +145,8 @@ def _redefined(document: Document, glossary: Glossary) -> Iterator[_Fault]:
             are_unrelated = not phrases.telling_stems(old.description) & phrases.telling_stems(
                 new.description
             )
-            if are_unrelated and 0 < later.paragraph - earlier.paragraph < _REACH:
+            is_stated = evidence.is_stated(earlier) or evidence.is_stated(later)
+            if are_unrelated and is_stated and 0 < later.paragraph - earlier.paragraph < _REACH:
                 message = (
                     f'is "{readable(new.description)}" here, but "{readable(old.description)}"{_place(old)}'
                 )
@@ -214,6 +225,7 @@ def _count_mentions(document: Document) -> dict[str, int]:
                 without_indices(without_exponent(found.symbol)),
                 without_indices(found.symbol),
                 stem(found.symbol),
+                re.sub(r"_\{[^{}]*\}", "", found.symbol),
             }:
                 counts[name] += 1
     return counts

@@ -38,10 +38,18 @@ def own_phrase(text: str, masked: str, symbols: list[int], symbol: int, marked: 
     )
     for match in found:
         if match and match.start("phrases") < marked.stop and marked.start < match.end("phrases"):
-            phrases = _conjuncts(text, masked, *match.span("phrases"))
-            if len(phrases) == len(members) and not any(CLAUSE_WORDS.intersection(p) for p in phrases):
-                return " ".join(_complete(phrases, sum(member <= symbol for member in members) - 1))
+            index = sum(member <= symbol for member in members) - 1
+            if phrases := share_out(text, masked, match.span("phrases"), len(members)):
+                return phrases[index]
     return None
+
+
+def share_out(text: str, masked: str, span: tuple[int, int], n_symbols: int) -> list[str]:
+    """A whole phrase for each of some symbols; none unless the span has just so many conjuncts."""
+    phrases = _conjuncts(text, masked, *span)
+    if len(phrases) != n_symbols or any(CLAUSE_WORDS.intersection(phrase) for phrase in phrases):
+        return []
+    return [" ".join(_complete(phrases, index)) for index in range(n_symbols)]
 
 
 def _members(masked: str, listing: re.Match[str], symbols: list[int]) -> list[int]:

@@ -11,7 +11,15 @@ from symlink_cli.document import COUNT, DESCRIBING_LABELS, Document, Entity, Par
 from symlink_cli.latex.formula import parse_formula
 from symlink_cli.latex.sentences import split_sentences
 from symlink_cli.notation.coordination import own_phrase
-from symlink_cli.notation.descriptions import as_count, clean, completed, mask_formulas, whole_words
+from symlink_cli.notation.descriptions import (
+    as_count,
+    clean,
+    completed,
+    counts_what_follows,
+    is_stated,
+    mask_formulas,
+    whole_words,
+)
 from symlink_cli.notation.shapes import Shape, formula_at, shape_of, snap
 from symlink_cli.sourcemap import Source
 
@@ -28,6 +36,8 @@ class Definition:
     confidence: float
     paragraph: int | None
     sentence: tuple[int, int] = (0, 0)
+    # Whether the sentence is there to define it, as "where $m$ is the mass" is and "a mass $m$" is not.
+    is_stated: bool = False
     listed: bool = False
     # The rest is known only of listed symbols. A nomenclature is a list that is meant to be whole.
     in_nomenclature: bool = False
@@ -84,9 +94,11 @@ def _definitions(index: int, paragraph: Paragraph, is_plain: bool) -> Iterator[D
                 text[start:end] if relation.confidence == 1 else completed(text, masked, start, end, symbol)
             )
         if start < end and (description := clean(latex)):
+            is_count = relation.label == COUNT or counts_what_follows(masked, start, end, symbol)
             yield Definition(
                 shape=shape,
-                description=as_count(description) if relation.label == COUNT else description,
+                description=as_count(description) if is_count else description,
+                is_stated=is_stated(masked, start, end, symbol),
                 confidence=relation.confidence,
                 paragraph=index,
                 sentence=span_around(sentences, shape.start),

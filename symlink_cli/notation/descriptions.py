@@ -6,7 +6,7 @@ import re
 
 from symlink_cli.document import Paragraph
 from symlink_cli.latex.readable import plain_text, split_math
-from symlink_cli.notation.phrases import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, content_words
+from symlink_cli.notation.phrases import DETERMINERS, FUNCTION_WORDS, PREPOSITIONS, content_words, singular
 
 _LONGEST = 300
 
@@ -26,13 +26,15 @@ _REST_OF_OBJECT = re.compile(_OBJECT)
 _REST_OF_NOUN = re.compile(rf"(?: (?!\$|\w+(?:ed|ing)\b){_WORD}){{1,2}}+{_PHRASE_END}")
 _DANGLING = re.compile(rf"\b{_any_of(PREPOSITIONS | {'the', 'a', 'an'})}$")
 _COPULA = re.compile(rf"\$,? (?:is|are|be|denotes?|represents?) (?:the|an?) ((?:{_WORD} ){{0,3}})$")
+_VERB_OF_MEANING = re.compile(r"\b(?:is|are|be|being|denot\w+|represent\w*|defined|called|stands? for)\b")
 _EDGE = re.compile(r"[\w$'’-]")
 
 _LEADING = re.compile(
     rf"^(?:[\s,.;:&)\]=–—-]+|(?:{_any_of(DETERMINERS)}|is|are|be|as|of|and|denotes?|where|let) (?!priori|posteriori))+",
     re.IGNORECASE,
 )
-_TRAILING = re.compile(rf"(?:[\s,.;:&(\[–—-]| {_any_of(FUNCTION_WORDS)})$")
+_TRAILING = re.compile(rf"(?:[\s,.;:&(\[–—-]| {_any_of(FUNCTION_WORDS | {'Eq', 'Eqs', 'Fig'})})$")
+_QUOTES = re.compile(r"(?<!\\)[“”\"`]|(?<=[a-z]{2}[a-rt-z])'(?=\s|$)(?![^$]*\$)")
 _ASIDE = re.compile(
     r",? (?:given by|defined (?:as|by|in)|denoted|respectively|(?:as )?shown in)\b|, (?:which|where)\b"
 )
@@ -81,11 +83,23 @@ def completed(text: str, masked: str, start: int, end: int, symbol: range) -> st
     return text[start:end]
 
 
+def is_stated(masked: str, start: int, end: int, symbol: range) -> bool:
+    """Whether a verb of meaning joins the symbol and its description, in either order."""
+    between = masked[symbol.stop : start] if start >= symbol.stop else masked[end : symbol.start]
+    return len(between) < 60 and _VERB_OF_MEANING.search(between) is not None
+
+
+def counts_what_follows(masked: str, start: int, end: int, symbol: range) -> bool:
+    """Whether the words read "$N$ particles"."""
+    words = masked[start:end].partition(" of ")[0].split()
+    return masked[symbol.stop : start] in (" ", "~") and bool(words) and singular(words[-1]) != words[-1]
+
+
 def clean(latex: str) -> str:
     """Plain text without a leading article, an aside or a loose end; empty if it describes nothing."""
     if len(latex) > _LONGEST:
         return ""
-    description = _balanced(_LEADING.sub("", _ASIDE.split(plain_text(latex))[0]))
+    description = _balanced(_LEADING.sub("", _ASIDE.split(_QUOTES.sub("", plain_text(latex)))[0]))
     while trailing := _TRAILING.search(description):
         description = description[: trailing.start()]
     return description if content_words(description) - _NOT_DESCRIPTIONS else ""

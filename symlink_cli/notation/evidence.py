@@ -9,6 +9,8 @@ import re
 from functools import cache
 
 from symlink_cli.document import DESCRIBING_LABELS, Document
+from symlink_cli.latex.statements import statements_in
+from symlink_cli.latex.symbols import canonical, without_power, write_row
 from symlink_cli.notation.descriptions import mask_formulas
 from symlink_cli.notation.entries import Use
 from symlink_cli.notation.formulas import equation_at
@@ -27,27 +29,62 @@ _INTRODUCED_AFTER = re.compile(
 )
 _NOUN_BEFORE = re.compile(r"(?<![\\\w])([A-Za-z]{3,})(?:,? \(?|~)(?:\$+,? (?:and )?)*$")
 _NOT_NOUN = re.compile(
-    r"(?:ing|ed|ly)$|^(?:since|because|that|small|large|high|low|er|get|have|obtain|use|see)$"
+    r"(?:ing|ed|ly)$|^(?:since|because|that|small|large|high|low|get|have|obtain|use|see)$"
 )
+
+
+def _placeholders(latex: str) -> set[str]:
+    return {
+        write_row([child])
+        for statement in statements_in(latex)
+        if statement.relation and statement.left and len(statement.left) <= 2
+        for node in statement.left
+        if node.kind == "fence"
+        for child in node.children
+    }
 
 
 class Evidence:
     def __init__(self, document: Document) -> None:
         self._paragraphs = document.paragraphs
         self._masked = cache(lambda index: mask_formulas(document.paragraphs[index]))
-        self._linked = cache(self._linked_starts)
+        self._linked = cache(self._linked_spans)
+        self._placeholders = cache(_placeholders)
 
     def introduces(self, use: Use) -> bool:
         """Whether a use has a link however unsure, a formula of its own, or the wording of a definition."""
         equation = equation_at(self._paragraphs[use.paragraph], use)
         is_defined = equation is not None and not equation.is_value
-        return is_defined or use.start in self._linked(use.paragraph) or self._is_worded(use)
+        is_linked = any(start <= use.start < end for start, end in self._linked(use.paragraph))
+        return is_defined or is_linked or self._is_worded(use)
 
-    def _linked_starts(self, index: int) -> set[int]:
+    def is_stated(self, use: Use) -> bool:
+        """Whether the words after a use define it: "$m$ is the ..."."""
+        formula = formula_at(self._paragraphs[use.paragraph], use.start, use.end)
+        return (
+            formula is not None
+            and _INTRODUCED_AFTER.match(self._masked(use.paragraph), formula.end) is not None
+        )
+
+    def is_placeholder(self, use: Use) -> bool:
+        """Whether a formula has the symbol on its left side, as `f(x) = x^2` and `(x, y) = g` have `x`."""
+        paragraph = self._paragraphs[use.paragraph]
+        formula = formula_at(paragraph, use.start, use.end)
+        if formula is None:
+            return False
+        name = without_power(canonical(paragraph.text[use.start : use.end]))
+        return name in self._placeholders(paragraph.text[formula.body_start : formula.body_end])
+
+    def _linked_spans(self, index: int) -> set[tuple[int, int]]:
+        """The symbols that have a link, without their arguments. A linked ratio introduces both its parts."""
         paragraph = self._paragraphs[index]
         linked = {relation.arg1 for relation in paragraph.relations if relation.label in DESCRIBING_LABELS}
-        entities = [entity for entity in paragraph.entities if entity.id in linked]
-        return {shape.start for entity in entities for shape in snap(paragraph, entity.start, entity.end)}
+        spans = set()
+        for entity in paragraph.entities:
+            if entity.id in linked:
+                shapes = snap(paragraph, entity.start, entity.end)
+                spans |= {(shape.start, shape.head_end) for shape in shapes} or {(entity.start, entity.end)}
+        return spans
 
     def _is_worded(self, use: Use) -> bool:
         paragraph = self._paragraphs[use.paragraph]

@@ -15,8 +15,8 @@ from symlink_cli.notation.definitions import Definition
 from symlink_cli.notation.entries import Use
 from symlink_cli.notation.shapes import formula_at, is_symbol, without_arguments
 
-_BY_DEFINITION = ("\\coloneqq", "\\equiv", "\\triangleq", "\\doteq", "\\overset")
-_MAY_DEFINE = re.compile(r"[=≔≡≜]|\\(?:coloneq|equiv|triangleq|doteq|defeq)")
+_BY_DEFINITION = ("\\coloneqq", "\\equiv", "\\triangleq", "\\doteq", "\\overset", "\\leftarrow")
+_MAY_DEFINE = re.compile(r"[=≔≡≜]|\\(?:coloneq|equiv|triangleq|doteq|defeq|gets|leftarrow)")
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 
 
@@ -46,11 +46,20 @@ def defining_formula(
     found = (equation_at(document.paragraphs[use.paragraph], use) for use in uses)
     equations = [equation for equation in found if equation and not equation.is_value]
     near = [equation for equation in equations if equation.use.paragraph == definition.paragraph]
+
+    def is_in_section(use: Use) -> bool:
+        section = document.paragraphs[use.paragraph].section
+        return not use.inherited and (
+            definition.paragraph is None
+            or definition.listed
+            or section == document.paragraphs[definition.paragraph].section
+        )
+
     candidates = (
         [equation for equation in near if equation.use.start in range(*definition.sentence)]
         or [e for e in equations if e.statement.relation in _BY_DEFINITION and not e.use.inherited]
         or [equation for equation in near if equation.formula.display]
-        or [equation for equation in equations if len(equations) == 1 and not equation.use.inherited]
+        or [equation for equation in equations if len(equations) == 1 and is_in_section(equation.use)]
     )
     if not candidates:
         return None, _label_of_sentence(document, definition)
@@ -81,7 +90,9 @@ def _equations(body: str) -> dict[tuple[int, int], tuple[Statement, bool]]:
             head = without_arguments(statement.left)
             right = symbols_in(body[statement.right[0].start : statement.right[-1].end])
             name = write_row(head)
-            if statement.relation != "=" or all(without_power(found.symbol) != name for found in right):
+            if statement.relation not in ("=", "\\leftarrow") or all(
+                without_power(found.symbol) != name for found in right
+            ):
                 is_value = all(found.role in ("name", "script") for found in right)
                 equations[head[0].start, head[-1].end] = statement, is_value
     return equations

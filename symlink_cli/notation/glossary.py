@@ -13,7 +13,7 @@ from symlink_cli.notation.entries import Entry, Glossary, Undescribed, Use
 from symlink_cli.notation.formulas import defining_formula
 from symlink_cli.notation.lists import listed_definitions
 from symlink_cli.notation.meanings import Meaning, gather_meanings
-from symlink_cli.notation.mentions import find_mentions, running_indices
+from symlink_cli.notation.mentions import find_mentions, find_indices
 from symlink_cli.notation.selection import select
 from symlink_cli.notation.uses import Found, assign_uses
 from symlink_cli.sourcemap import Source
@@ -32,7 +32,8 @@ def build_glossary(document: Document) -> Glossary:
     ]
     definitions = listed + linked
     mentions = list(find_mentions(document, dict.fromkeys(found.shape.key for found in definitions)))
-    indices = running_indices(mentions)
+    counts = (found.shape.key for found in definitions if found.description.lower().startswith("number of"))
+    indices = find_indices(mentions, counts)
     meanings = gather_meanings(definitions, indices)
     uses = assign_uses(document, mentions, meanings, indices)
     glossary = Glossary(

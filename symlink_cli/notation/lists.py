@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from symlink_cli.document import Document, ListedSymbol, Paragraph
 from symlink_cli.latex.formula import parse_formula
-from symlink_cli.latex.occurrences import symbols_in
 from symlink_cli.latex.readable import plain_text, readable
+from symlink_cli.notation.coordination import share_out
 from symlink_cli.notation.definitions import Definition, sentence_spans
 from symlink_cli.notation.descriptions import mask_formulas
 from symlink_cli.notation.phrases import content_words
@@ -29,6 +29,8 @@ _UNIT_HEADER = re.compile(r"\bunits?\b", re.I)
 _SYMBOLS = re.compile(r"\$++(?:(?:,| or| and) \$++)*+")
 _DASH = re.compile(r" ?(?:--+|[–—:]|- )\s*")
 _PAGE = re.compile(r",? (?:see )?(?:pp?\.|page)[~ ]?\\pageref\{[^{}]*\}")
+_ARTICLE = re.compile(r"^(?:[Tt]he|[Aa]n?) (?=[\w$])(?!priori|posteriori)")
+_COMPARISON = re.compile(r"[<>]|\\[lg]eq?\b")
 _FEWEST_ROWS = 3
 _FEWEST_RUN_IN_ROWS = 8
 
@@ -76,14 +78,10 @@ def _typed(index: int, paragraph: Paragraph) -> Iterator[Definition]:
         return
     masked = mask_formulas(paragraph)
     for row in _table_rows(paragraph, masked, is_notation) if is_table else _run_in_rows(paragraph, masked):
-        description = _description(text[slice(*row.description)])
-        at = row.symbols[1]
-        formulas = []
-        while description and (formula := formula_at(paragraph, row.symbols[0], at)):
-            formulas.insert(0, formula)
-            at = formula.start
-        for formula in formulas:
-            for shape in _shapes(text[formula.body_start : formula.body_end], formula.body_start):
+        shapes = _cell_shapes(paragraph, row.symbols)
+        own = share_out(text, masked, row.description, len(shapes)) if len(shapes) > 1 else []
+        for at, shape in enumerate(shapes):
+            if description := _description(own[at] if own else text[slice(*row.description)]):
                 yield Definition(
                     shape=shape,
                     description=description,
@@ -94,6 +92,15 @@ def _typed(index: int, paragraph: Paragraph) -> Iterator[Definition]:
                     in_nomenclature=not is_table or _LIST_TITLE.search(paragraph.section) is not None,
                     unit=readable(plain_text(text[slice(*row.unit)])).strip("[]-–— "),
                 )
+
+
+def _cell_shapes(paragraph: Paragraph, cell: Span) -> list[Shape]:
+    shapes: list[Shape] = []
+    start, end = cell
+    while start < end and (formula := formula_at(paragraph, start, end)):
+        shapes[:0] = _shapes(paragraph.text[formula.body_start : formula.body_end], formula.body_start)
+        end = formula.start
+    return shapes
 
 
 def _shapes(latex: str, offset: int) -> list[Shape]:
@@ -108,7 +115,7 @@ def _shapes(latex: str, offset: int) -> list[Shape]:
 
 
 def _description(latex: str) -> str:
-    description = plain_text(_PAGE.sub("", latex)).strip(" .,;:–—-")
+    description = _ARTICLE.sub("", plain_text(_PAGE.sub("", latex)).strip(" .,;:–—-"))
     return description if content_words(description) else ""
 
 
@@ -191,18 +198,15 @@ def _cells(masked: str, start: int, end: int) -> list[Span]:
 
 
 def _names_symbol(paragraph: Paragraph, masked: str, cell: Span) -> bool:
-    """A cell that is only mathematics, with a symbol and no comparison in it."""
-    formula = formula_at(paragraph, *cell) if _SYMBOLS.fullmatch(masked, *cell) else None
-    if formula is None:
+    """A cell that is only symbols or ratios of them. Under "Notation" it may be any formula but a number."""
+    if not _SYMBOLS.fullmatch(masked, *cell):
         return False
-    body = paragraph.text[formula.body_start : formula.body_end]
-    nodes = parse_formula(body)
-    is_value = (
-        not nodes
-        or nodes[0].kind == "number"
-        or any(node.text in ("<", ">", "\\leq", "\\geq") for node in nodes)
-    )
-    return not is_value and bool(symbols_in(body))
+    shapes = _cell_shapes(paragraph, cell)
+    if _NOTATION_TITLE.search(paragraph.section):
+        return bool(shapes)
+    is_comparison = _COMPARISON.search(paragraph.text, *cell) is not None
+    parts = [part for shape in shapes for part in shape.key.split("/")]
+    return bool(parts) and not is_comparison and all(is_symbol(parse_formula(part)) for part in parts)
 
 
 def _is_worded(cells: Sequence[str]) -> bool:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from symlink_cli.latex.symbols import ANY_INDEX, family
 from symlink_cli.notation import phrases
 from symlink_cli.notation.definitions import Definition
+from symlink_cli.notation.mentions import Indices
 
 # Links below this stay in the annotations, but make no entry unless several of them agree.
 MIN_CONFIDENCE = 0.4
@@ -18,6 +19,12 @@ MIN_CONFIDENCE = 0.4
 MIN_RIVAL_CONFIDENCE = 0.6
 # Each definition is compared with this many meanings at most, which keeps the time linear.
 _MOST_COMPARED = 60
+_MOST_RANKED = 20
+_QUANTITY = re.compile(
+    "number|time|frequenc|moment|mass|degree|order|multipole|length|constant|current|densit|flux|imaginary"
+    "|inclination|refract|spectral|rate|vector|dimension|size|integer",
+    re.IGNORECASE,
+)
 
 
 @dataclass(eq=False, slots=True)
@@ -46,21 +53,21 @@ class Meaning:
         return 1 - (1 - surest) * math.prod(1 - other / 2 for other in others[:3])
 
 
-def gather_meanings(definitions: Iterable[Definition], indices: Set[str]) -> list[Meaning]:
+def gather_meanings(definitions: Iterable[Definition], indices: Indices) -> list[Meaning]:
     """The meanings that are sure enough. Of those of one symbol, the likeliest comes first."""
     by_key: dict[str, list[Definition]] = defaultdict(list)
     for definition in definitions:
-        if definition.listed or not _is_index(definition, indices):
+        if definition.listed or not _is_index(definition, indices.summed):
             by_key[definition.shape.key].append(definition)
     by_family: dict[str, list[Meaning]] = defaultdict(list)
     for key, same_symbol in by_key.items():
-        siblings = by_family[family(key, indices)]
+        siblings = by_family[family(key, indices.running)]
         for meaning in _sure_enough(_merge_paraphrases(same_symbol)):
             twin = next((other for other in siblings[:_MOST_COMPARED] if _run_together(other, meaning)), None)
             if twin is None:
                 siblings.append(meaning)
             else:
-                twin.definitions = sorted(twin.definitions + meaning.definitions, key=_merit_in_family)
+                twin.definitions = _merged(twin, meaning)
     return sorted((meaning for siblings in by_family.values() for meaning in siblings), key=_likelihood)
 
 
@@ -70,7 +77,7 @@ def speaks_for_family(meaning: Meaning, key: str, indices: Set[str]) -> bool:
         return False
     if len(meaning.keys) > 1:
         return True
-    index = re.search(r"[{,(](\\?[A-Za-z]+)[-+\d)]*\}[^{]*$", key)
+    index = re.search(r"[{,(](\\?[a-z]+)[-+\d)]*\}[^{]*$", key)
     if index is None:
         return False
     description = meaning.best.description
@@ -78,14 +85,13 @@ def speaks_for_family(meaning: Meaning, key: str, indices: Set[str]) -> bool:
     return not is_initial or f"${index[1]}" in description or index[1] in "jnt"
 
 
-def _is_index(definition: Definition, indices: Set[str]) -> bool:
-    """Whether this is only what a sum runs over: "species $k$", "$i$ is an index"."""
-    if definition.shape.key not in indices or definition.shape.arguments:
+def _is_index(definition: Definition, summed: Set[str]) -> bool:
+    """Whether this is only what a sum runs over: "species $k$", but not "wavenumber $k$"."""
+    description = definition.description
+    if definition.shape.key not in summed or definition.shape.arguments or _QUANTITY.search(description):
         return False
-    words = phrases.content_words(definition.description)
-    if "index" in words:
-        return not words & {"refractive", "refraction", "spectral", "adiabatic", "polytropic"}
-    return definition.shape.key in "ij" and len(words) == 1
+    words = phrases.content_words(description)
+    return "index" in words or (len(words) <= 2 and not definition.is_stated)
 
 
 def _merge_paraphrases(definitions: list[Definition]) -> list[Meaning]:
@@ -103,7 +109,28 @@ def _merge_paraphrases(definitions: list[Definition]) -> list[Meaning]:
         by_place[place] = meaning
         if not phrases.is_generic(definition.description):
             by_words[words] = meaning
+    for meaning in meanings:
+        _put_best_first(meaning.definitions)
     return meanings
+
+
+def _put_best_first(definitions: list[Definition]) -> None:
+    """Among the good descriptions, prefer one that the others bear out, and one that comes early."""
+    rank = _merit(definitions[0])[:2]
+    good = [found for found in definitions[:_MOST_RANKED] if _merit(found)[:2] == rank]
+    if len(good) == 1 or definitions[0].listed:
+        return
+    earliest = min(found.paragraph or 0 for found in good)
+
+    def score(definition: Definition) -> float:
+        words = phrases.content_words(definition.description)
+        others = [phrases.content_words(other.description) for other in good if other is not definition]
+        borne_out = sum(any(word in other for other in others) for word in words) / max(1, len(words))
+        is_earliest = definition.paragraph == earliest
+        return -_merit(definition)[2] + 0.25 * borne_out * (len(good) > 2) + 0.2 * is_earliest
+
+    best = max(good, key=score)
+    definitions.insert(0, definitions.pop(definitions.index(best)))
 
 
 def _home(definition: Definition, meanings: list[Meaning]) -> Meaning | None:
@@ -112,7 +139,7 @@ def _home(definition: Definition, meanings: list[Meaning]) -> Meaning | None:
     if definition.listed:
         return None
     if not phrases.is_generic(description):
-        return next((m for m in meanings if phrases.are_paraphrases(m.best.description, description)), None)
+        return next((meaning for meaning in meanings if _repeats(meaning.best, description)), None)
     fitting = [m for m in meanings if not phrases.are_different_sorts(m.best.description, description)]
     words = phrases.content_words(description)
     return min(
@@ -126,20 +153,45 @@ def _home(definition: Definition, meanings: list[Meaning]) -> Meaning | None:
     )
 
 
+def _repeats(definition: Definition, description: str) -> bool:
+    """The authors' list is meant to cover the text, so one word in common with a row is enough."""
+    if definition.listed and phrases.content_words(definition.description) & phrases.content_words(
+        description
+    ):
+        return True
+    return phrases.are_paraphrases(definition.description, description)
+
+
 def _merit(definition: Definition) -> tuple[bool, bool, float]:
-    """Lower is better: the authors' row, then a specific description, then a sure and full one."""
+    """Lower is better: the authors' row, then a specific description, then a sure, full and stated one."""
     n_words = len(phrases.content_words(definition.description))
     is_specific = not phrases.is_generic(definition.description) and definition.confidence >= MIN_CONFIDENCE
     fullness = 0.08 * min(n_words, 4) - 0.05 * max(0, n_words - 8)
-    return not definition.listed, not is_specific, -round(definition.confidence + fullness, 1)
+    return (
+        not definition.listed,
+        not is_specific,
+        -(definition.confidence + fullness + 0.2 * definition.is_stated),
+    )
 
 
-def _merit_in_family(definition: Definition) -> tuple[bool, bool, tuple[bool, bool, float]]:
-    return not definition.listed, _is_numbered(definition.shape.key), _merit(definition)
+def _merged(first: Meaning, second: Meaning) -> list[Definition]:
+    """A family is shown by its general member: `Y_i`, not `Y_1`."""
+    if _is_numbered(first.best.shape.key) and _is_numbered(second.best.shape.key):
+        pair = sorted((first, second), key=lambda meaning: (not meaning.best.listed, meaning.best.shape.key))
+    else:
+        pair = sorted(
+            (first, second),
+            key=lambda meaning: (
+                not meaning.best.listed,
+                _is_numbered(meaning.best.shape.key),
+                _merit(meaning.best),
+            ),
+        )
+    return pair[0].definitions + pair[1].definitions
 
 
 def _is_numbered(key: str) -> bool:
-    return re.search(r"[{,(]\d+[,})]", key) is not None
+    return re.search(r"[_^]\{(?:.*[,(])?(?:\d+[,})]|[A-Z])", key) is not None
 
 
 def _likelihood(meaning: Meaning) -> tuple[bool, bool, float]:

@@ -22,6 +22,14 @@ class Mentions(NamedTuple):
     occurrences: list[Occurrence]
 
 
+class Indices(NamedTuple):
+    """What may stand for a number in a script, what the paper's sums run over, and what it uses either way."""
+
+    running: frozenset[str]
+    summed: frozenset[str]
+    in_use: frozenset[str]
+
+
 def find_mentions(document: Document, symbols: Iterable[str] = ()) -> Iterator[Mentions]:
     """The formulas in reading order. Those of `symbols` that have several parts are looked for too."""
     compounds: dict[str, list[tuple[str, ...]]] = defaultdict(list)
@@ -42,11 +50,18 @@ def find_mentions(document: Document, symbols: Iterable[str] = ()) -> Iterator[M
             yield Mentions(index, formula, seen[body])
 
 
-def running_indices(mentions: Iterable[Mentions]) -> frozenset[str]:
-    """The usual index letters, and the small ones that several of the paper's sums run over."""
-    counts = Counter(
-        symbol
-        for found in mentions
-        for symbol in {occurrence.symbol for occurrence in found.occurrences if occurrence.role == "index"}
+def find_indices(mentions: Iterable[Mentions], counts: Iterable[str]) -> Indices:
+    """`counts` are the symbols that say how many there are of something, and so end a run of indices."""
+    summed: Counter[str] = Counter()
+    in_scripts: set[str] = set()
+    for found in mentions:
+        summed.update({occurrence.symbol for occurrence in found.occurrences if occurrence.role == "index"})
+        in_scripts.update(
+            occurrence.symbol for occurrence in found.occurrences if occurrence.role == "script"
+        )
+    letters = USUAL_INDICES | {symbol for symbol, count in summed.items() if count > 1 and symbol.islower()}
+    return Indices(
+        running=letters | {symbol for symbol in counts if symbol[0].isupper()},
+        summed=letters & {"i", "j", *summed},
+        in_use=frozenset(filter(str.islower, letters & {*summed, *in_scripts})),
     )
-    return USUAL_INDICES | {symbol for symbol, count in counts.items() if count > 1 and symbol.islower()}

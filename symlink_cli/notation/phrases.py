@@ -43,7 +43,8 @@ _SORTS = {
 _VAGUE = frozenset(_SORTS) | _words(
     """parameter variable quantity value term symbol notation element object expression coefficient factor
     index point form case result positive negative nonnegative non arbitrary fixed new single other
-    following above small large general generic unique known unknown free one"""
+    following above small large general generic unique known unknown free one additional extra
+    required adjustable tunable"""
 )
 # Nouns too common to make two descriptions one: a learning rate is not a decay rate.
 _COMMON = _words("rate ratio total size type model system")

@@ -18,7 +18,10 @@ _NOT_SYMBOLS = frozenset(["\\dots", "\\infty", "\\%", "\\pm", "\\times", "\\sim"
 _LONGEST_FENCE = 7
 # Text that is glued to a formula makes it an ordinal or a unit: `$i$th`, `$\mu$m`.
 _SUFFIX = re.compile(r"(?!s\b)[A-Za-z]|-?\s?(?:th|st|nd|rd)\b|\^?\{(?:th|st)\}")
-_ORDINAL = re.compile(r"\^\{(?:th|st)\}$")
+# An ordinal, a power law, an exponential or an order of growth.
+_COMPUTED = re.compile(
+    r"\^\{(?:th|st|-?\d/\d|-[2-9])\}|^e\^|^(?:O|\\mathcal\{O\}|\\exp|\\log|\\ln|\\sin|\\cos)\("
+)
 
 
 class Shape(NamedTuple):
@@ -55,7 +58,7 @@ def snap(paragraph: Paragraph, start: int, end: int) -> list[Shape]:
     else:
         parts = _marked_parts(nodes, start - formula.body_start, end - formula.body_start)
     shapes = [shape_of(part, body, formula.body_start) for part in parts]
-    return [shape for shape in shapes if not _ORDINAL.search(shape.key)]
+    return [shape for shape in shapes if not _COMPUTED.search(shape.key + shape.arguments)]
 
 
 def shape_of(nodes: Sequence[Node], latex: str, offset: int = 0) -> Shape:

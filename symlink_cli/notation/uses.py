@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -13,7 +13,7 @@ from symlink_cli.latex.symbols import without_exponent, without_indices
 from symlink_cli.notation.conventions import is_conventional
 from symlink_cli.notation.entries import Use
 from symlink_cli.notation.meanings import Meaning
-from symlink_cli.notation.mentions import Mentions
+from symlink_cli.notation.mentions import Indices, Mentions
 from symlink_cli.notation.scopes import Resolver
 from symlink_cli.notation.shapes import formula_at, has_suffix
 
@@ -29,9 +29,9 @@ class Uses:
 
 
 def assign_uses(
-    document: Document, mentions: Iterable[Mentions], meanings: Sequence[Meaning], indices: Set[str]
+    document: Document, mentions: Iterable[Mentions], meanings: Sequence[Meaning], indices: Indices
 ) -> Uses:
-    resolver = Resolver(document, meanings, indices)
+    resolver = Resolver(document, meanings, indices.running)
     rows = _listed_formulas(document, meanings)
     defined_in = {(meaning, found.paragraph) for meaning in meanings for found in meaning.definitions}
     uses = Uses()
@@ -39,8 +39,8 @@ def assign_uses(
     @cache
     def head(symbol: str) -> str | None:
         name = without_exponent(symbol)
-        is_quiet = is_conventional(symbol) or is_conventional(name) or name in indices - {"t", "m"}
-        return None if is_quiet else without_indices(name, indices)
+        is_quiet = is_conventional(symbol) or is_conventional(name) or name in indices.in_use
+        return None if is_quiet else without_indices(name, indices.running)
 
     for index, formula, occurrences in mentions:
         if (index, formula) in rows:
