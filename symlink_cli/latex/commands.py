@@ -16,8 +16,15 @@ def _signatures(groups: dict[str, str]) -> dict[str, str]:
 
 
 HEADING_LEVELS = {
-    **{"part": 0, "chapter": 1, "addchap": 1, "section": 2, "addsec": 2, "subsection": 3},
-    **{"subsubsection": 4, "paragraph": 5, "subparagraph": 6},
+    "part": 0,
+    "chapter": 1,
+    "addchap": 1,
+    "section": 2,
+    "addsec": 2,
+    "subsection": 3,
+    "subsubsection": 4,
+    "paragraph": 5,
+    "subparagraph": 6,
 }
 
 # Commands whose text is a paragraph of its own.
@@ -34,17 +41,18 @@ FOOTNOTES = _signatures(
 # Commands that vanish with their arguments, bar the one marked `k`, in prose and in mathematics alike.
 INVISIBLE = _signatures(
     {
-        "": """relax protect xspace nonumber notag qedhere allowbreak nobreak unskip ignorespaces leavevmode
-            displaybreak NoValue BooleanTrue BooleanFalse strut mathstrut @ - / normalcolor phantomsection
-            IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEeqnarraynumspace makeatletter makeatother
-            tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge selectfont qed hfil
-            ignorespacesafterend frenchspacing nonfrenchspacing long outer protected immediate null""",
+        "": """relax protect delimsize xspace nonumber notag qedhere allowbreak nobreak unskip ignorespaces
+            leavevmode displaybreak NoValue BooleanTrue BooleanFalse strut mathstrut @ - / normalcolor
+            phantomsection IEEEnonumber IEEEyesnumber IEEEyessubnumber IEEEeqnarraynumspace makeatletter
+            makeatother tiny scriptsize footnotesize small normalsize large Large LARGE huge Huge selectfont
+            qed hfil ignorespacesafterend frenchspacing nonfrenchspacing long outer protected immediate
+            null""",
         "o": "footnotemark linebreak nolinebreak pagebreak nopagebreak allowdisplaybreaks",
         "d": "penalty postdisplaypenalty predisplaypenalty interdisplaylinepenalty spacefactor kern mkern",
-        "som": """index vspace tag color todo missingfigure marginpar glsadd pagecolor cellcolor rowcolor
+        "som": """index vspace color todo missingfigure marginpar glsadd pagecolor cellcolor rowcolor
             arrayrulecolor includegraphics includepdf includesvg includestandalone deleted tikzset""",
-        "m": """phantom hphantom vphantom noalign stepcounter refstepcounter tablenotemark tnote message
-            typeout vadjust special glossary arabic roman Roman alph Alph fnsymbol""",
+        "m": """phantom hphantom vphantom noalign stepcounter refstepcounter tablenotemark tnote
+            vadjust special glossary arabic roman Roman alph Alph fnsymbol""",
         "mm": "setlength addtolength setcounter addtocounter settowidth fontsize",
         "omk": "textcolor colorbox",
         "mk": "hyperlink hypertarget href",
@@ -61,16 +69,16 @@ LAYOUT = _signatures(
     {
         "": """noindent indent centering raggedright raggedleft raggedbottom flushbottom sloppy fussy par
             maketitle tableofcontents listoffigures listoftables listofalgorithms appendix appendices
-            frontmatter mainmatter backmatter printindex makeindex makeglossaries makenomenclature
-            bf it em rm sf tt sc sl bfseries itshape mdseries upshape slshape scshape rmfamily sffamily
-            ttfamily normalfont boldmath unboldmath hline endhead endfirsthead endfoot endlastfoot tableline
+            frontmatter mainmatter backmatter printindex makeindex makeglossaries makenomenclature bf it em
+            rm sf tt sc sl bfseries itshape mdseries upshape slshape scshape rmfamily sffamily ttfamily
+            normalfont boldmath unboldmath hline endhead endfirsthead endfoot endlastfoot tableline
             arraybackslash FloatBarrier onecolumn singlespacing onehalfspacing doublespacing linenumbers
             nolinenumbers balance IEEEpeerreviewmaketitle IEEEdisplaynontitleabstractindextext glsresetall
-            endgraf samepage RaggedRight Centering justifying acknowledgments acknowledgements
-            ! startdata enddata DontPrintSemicolon SetAlgoLined SetAlgoNoLine LinesNumbered BlankLine
-            ContinuedFloat hrulefill dotfill morecmidrules displaystyle textstyle leanok mathlibok notready
-            nointerlineskip listoftodos sloppypar dominitoc minitoc appendixpage widetext narrowtext break today
-            capstart printendnotes theendnotes flushleft flushright ExplSyntaxOn ExplSyntaxOff""",
+            endgraf samepage RaggedRight Centering justifying acknowledgments acknowledgements ! startdata
+            enddata DontPrintSemicolon SetAlgoLined SetAlgoNoLine LinesNumbered BlankLine ContinuedFloat
+            hrulefill dotfill morecmidrules displaystyle textstyle leanok mathlibok notready nointerlineskip
+            listoftodos sloppypar dominitoc minitoc appendixpage widetext narrowtext break today capstart
+            printendnotes theendnotes flushleft flushright ExplSyntaxOn ExplSyntaxOff""",
         "o": """toprule midrule bottomrule addlinespace printbibliography printglossary printglossaries
             printnomenclature printunsrtglossary printunsrtglossaries printnoidxglossaries printacronyms
             glsaddall hdashline switchcolumn cormark fnmark""",
@@ -82,31 +90,33 @@ LAYOUT = _signatures(
         "soom": """usepackage RequirePackage documentclass documentstyle LoadClass bibliography nocite
             bibliographystyle addbibresource pagestyle thispagestyle pagenumbering graphicspath hypersetup
             captionsetup sisetup lstset geometry newgeometry theoremstyle usetikzlibrary pgfplotsset setlist
-            affil address institute institution email ead thanks date orcid orcidlink
-            correspondingauthor altaffiliation altaffilmark cortext corref fnref fntext tnoteref tnotetext
-            thanksref authorrunning titlerunning shorttitle shortauthors runningtitle runningauthor journal
-            received revised accepted published submitjournal pacs preprint subjclass dedicatory urladdr
-            curraddr icmlauthorlist icmlkeywords icmltitlerunning printAffiliationsAndNotice markright
+            affil address institute institution email ead thanks date orcid orcidlink correspondingauthor
+            altaffiliation altaffilmark cortext corref fnref fntext tnoteref tnotetext thanksref
+            authorrunning titlerunning shorttitle shortauthors runningtitle runningauthor journal received
+            revised accepted published submitjournal pacs preprint subjclass dedicatory urladdr curraddr
+            icmlauthorlist icmlkeywords icmltitlerunning printAffiliationsAndNotice markright
             IEEEauthorblockN IEEEauthorblockA IEEEpubid ccsdesc cline hhline linespread setstretch
             enlargethispage needspace Needspace selectlanguage lstinputlisting verbatiminput VerbatimInput
             epsfig psfig epsfbox epsffile plotone epsscale tablewidth tabletypesize tablenum fancyhead
             fancyfoot fancyhf lhead chead rhead lfoot cfoot rfoot newlength newsavebox usebox tikz addvspace
             fontfamily fontseries fontshape hyphenation includeonly chaptermark sectionmark lean uses proves
-            urlstyle bibitem usecounter credit collaboration microtypesetup setglossarystyle bookmark savetabu
-            lefthead righthead jelclass columnratio globalcounter script""",
+            urlstyle bibitem usecounter credit collaboration microtypesetup setglossarystyle bookmark
+            savetabu lefthead righthead jelclass columnratio globalcounter script""",
         "soomo": "author affiliation newcounter newmdenv",
         "opm": "cmidrule",
         "p": "ListProperties",
         "omm": """rule markboth numberwithin counterwithin addtocontents pdfbookmark plottwo inputminted
-            icmlauthor icmlaffiliation icmlcorrespondingauthor altaffiltext colorlet counterwithout icmlsetsymbol
-            mdfdefinestyle sbox crefalias floatname algnewcommand algrenewcommand""",
-        "ommm": "SetStartEndCondition SetKwComment addcontentsline definecolor crefname Crefname specialrule rowcolors",
+            icmlauthor icmlaffiliation icmlcorrespondingauthor altaffiltext colorlet counterwithout
+            icmlsetsymbol mdfdefinestyle crefalias floatname algnewcommand algrenewcommand""",
+        "ommm": """SetStartEndCondition SetKwComment addcontentsline definecolor crefname Crefname
+            specialrule rowcolors""",
         "k": """emph textbf textit textrm textsf texttt textsc textsl textup textmd textnormal text mbox fbox
-            underline uline ul seqsplit hl centerline leftline rightline MakeUppercase MakeLowercase uppercase lowercase
-            MakeTextUppercase NoCaseChange colhead tablehead rlap llap nohyphens detokenize abstract""",
+            underline uline ul seqsplit hl centerline leftline rightline MakeUppercase MakeLowercase
+            uppercase lowercase MakeTextUppercase NoCaseChange colhead tablehead rlap llap nohyphens
+            detokenize""",
         "ook": "makebox framebox shortstack makecell thead subfloat subfigure subtable tcbox",
         "ooomk": "parbox",
-        "mook": "raisebox scalebox",
+        "mook": "raisebox scalebox sbox savebox",
         "somk": "rotatebox adjustbox foreignlanguage",
         "smmk": "resizebox multicolumn fcolorbox",
         "omomok": "multirow",
@@ -116,15 +126,16 @@ LAYOUT = _signatures(
 # Commands that leave a space in prose.
 SPACES = _signatures(
     {
-        "": ", ; : > quad qquad enspace enskip thinspace space nobreakspace newline hfill and And sep newblock",
+        "": """, ; : > quad qquad enspace enskip thinspace space nobreakspace newline hfill and And sep
+            newblock""",
         "sm": "hspace",
         "d": "hskip",
     }
 ) | {" ": "", "\n": "", "\t": ""}
 
 PARAGRAPH_ENDS = _names(
-    "par \f newpage clearpage cleardoublepage smallskip medskip bigskip vfill vfil eject columnbreak"
-)
+    "par bye newpage clearpage cleardoublepage smallskip medskip bigskip vfill vfil eject columnbreak"
+) | {"\f"}
 ROW_ENDS = _names("\\ tabularnewline cr")
 
 # The word that an algorithm's command prints, if it prints one.
@@ -148,6 +159,7 @@ ALGORITHM_WORDS = {
     }.items()
     for name in names.split()
 }
+WITHIN_STEP = _names("Comment COMMENT tcp tcc Call TO KwTo Return RETURN")
 
 # Commands that switch from mathematics back to text.
 TEXT_IN_MATH = _names(
@@ -200,8 +212,8 @@ THEOREMS = _names(
 # Environments that do not interrupt a sentence.
 TRANSPARENT_ENVIRONMENTS = _signatures(
     {
-        "": """subequations linenomath linenomath* widetext small footnotesize scriptsize tiny large em sc bf it
-            samepage sloppypar linenumbers strip""",
+        "": """subequations linenomath linenomath* widetext small footnotesize scriptsize tiny large em sc bf
+            it samepage sloppypar linenumbers strip""",
         "o": "fleqn",
         "m": "otherlanguage otherlanguage* spacing",
         "omm": "CJK CJK*",
@@ -224,14 +236,17 @@ PROTECTED = (
         title author maketitle thanks index par emph textbf textit texttt textsc text mbox ensuremath xspace
         mathbf mathrm mathcal mathbb mathit mathsf boldsymbol bm left right frac sqrt input include
         includegraphics bibliography bibitem tableofcontents appendix nomenclature SI si num ce hline
-        footnotemark todo newtheorem newcommand renewcommand def let relax \\ , LaTeX TeX"""
+        footnotemark todo newtheorem newcommand renewcommand def let relax \\ , LaTeX TeX
+        textsuperscript textsubscript ldots dots"""
     )
     | {" "}
     | HEADING_LEVELS.keys()
     | {"caption", "footnote", "footnotetext"}
 )
 PROTECTED_ENVIRONMENTS = (
-    _names("document abstract proof itemize enumerate description figure table array cases thebibliography")
+    _names(
+        "document abstract quote proof itemize enumerate description figure table array cases thebibliography"
+    )
     | _names("equation align gather multline eqnarray subequations displaymath tabular algorithm algorithmic")
     | _names("matrix pmatrix bmatrix vmatrix")
 )
@@ -243,12 +258,16 @@ KNOWN_ENVIRONMENTS = frozenset().union(
     *(PROTECTED_ENVIRONMENTS, MATH_ENVIRONMENTS, INVISIBLE_ENVIRONMENTS, TABLES, FLOATS, LISTS, THEOREMS),
     *(ALGORITHMS, TRANSPARENT_ENVIRONMENTS, ENVIRONMENT_ARGUMENTS),
 )
+# Local copies of these are not read: they implement the commands that later stages know by name.
+STANDARD_PACKAGES = _names(
+    "amsmath amssymb amsfonts amsopn amstext amsbsy amstex mathtools bm hyperref siunitx"
+)
 
 # A macro that uses one of these draws or measures. Its name says more than its expansion would.
 LOW_LEVEL = _names(
-    """setbox sbox savebox futurelet afterassignment aftergroup catcode mathpalette ooalign oalign halign ialign
-    mathaccent mathchar mathcode mathchardef lccode wd ht dp advance multiply loop foreach pgfmathparse
-    pgfkeys"""
+    """setbox sbox savebox futurelet afterassignment aftergroup catcode mathpalette ooalign oalign halign
+    ialign mathaccent mathchar mathcode mathchardef lccode wd ht dp advance multiply loop foreach
+    pgfmathparse pgfkeys"""
 )
 # The same, where it stands in mathematics: a symbol built from rules and boxes.
 DRAWING = _names("hrule vrule rule tikz vbox vcenter raise lower rlap llap fontdimen")

@@ -10,23 +10,29 @@ from symlink_cli.document import Document, ListedSymbol, Paragraph
 from symlink_cli.latex.cutting.arguments import Arguments
 from symlink_cli.latex.cutting.paragraphs import cut_paragraphs
 from symlink_cli.latex.expansion import conditionals, definitions, glossaries, prelude
+from symlink_cli.latex.expansion.declarations import Entry
 from symlink_cli.latex.expansion.environments import environment_meanings
-from symlink_cli.latex.expansion.expander import Entry, Expander
+from symlink_cli.latex.expansion.expander import Expander, Meaning
 from symlink_cli.latex.expansion.includes import Files, Includes
 from symlink_cli.latex.expansion.output import ExpandedText
 from symlink_cli.latex.expansion.stream import Call
 from symlink_cli.latex.source_file import SourceFile
 
-_MEANINGS = {**prelude.DEFINITIONS, **definitions.HANDLERS, **conditionals.HANDLERS, **glossaries.HANDLERS}
+_MEANINGS: dict[str, Meaning] = {
+    **prelude.DEFINITIONS,
+    **definitions.HANDLERS,
+    **conditionals.HANDLERS,
+    **glossaries.HANDLERS,
+}
 _MATH_WRAPPER = re.compile(r"\$([^$]*)\$|\\\((.*)\\\)|\\ensuremath\s*\{(.*)\}")
 _BARE_SYMBOL = re.compile(r"[^\W\d]|\\(?!text)[a-zA-Z]+.*|\w[_^].*")
 
 
 def read_latex(name: str, main: SourceFile, files: Files, folders: Sequence[str] = ()) -> Document:
-    """The document that begins in `main`. Includes are sought in `folders`, then beside it, then at the root."""
+    """The document that begins in `main`. Includes are sought in `folders`, beside it, and at the root."""
     warnings: list[str] = []
     includes = Includes(files, tuple(dict.fromkeys((*folders, posixpath.dirname(main.name), ""))))
-    expander = Expander(_MEANINGS | includes.handlers() | environment_meanings(includes), warnings)
+    expander = Expander({**_MEANINGS, **includes.handlers(), **environment_meanings(includes)}, warnings)
     includes.start(expander, main)
     expander.run()
     declared = expander.declared

@@ -8,7 +8,7 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from symlink_cli.document import Document
+from symlink_cli.document import Document, Paragraph
 from symlink_cli.errors import SymlinkError
 from symlink_cli.latex.paper import read_latex
 from symlink_cli.limits import MAX_UNPACKED_BYTES, MEGABYTE
@@ -76,14 +76,16 @@ def _read_tree(tree: Tree, path: str, name: str, folders: tuple[str, ...] = ()) 
     documents = [read_latex(name, main, tree, folders) for main in main_files(tree, path)]
     if len(documents) == 1:
         return documents[0]
-    paragraphs = (
-        replace(paragraph, block=paragraph.block and paragraph.block + "0" * 6 * index)
-        for index, document in enumerate(documents)
-        for paragraph in document.paragraphs
-    )
+    paragraphs: list[Paragraph] = []
+    serials: dict[tuple[int, str], int] = {}
+    for index, document in enumerate(documents):
+        for paragraph in document.paragraphs:
+            if block := paragraph.block:
+                block = f"{block.rpartition(':')[0]}:{serials.setdefault((index, block), len(serials) + 1)}"
+            paragraphs.append(replace(paragraph, id=f"p{len(paragraphs) + 1}", block=block))
     return Document(
         name,
-        tuple(replace(paragraph, id=f"p{number}") for number, paragraph in enumerate(paragraphs, 1)),
+        tuple(paragraphs),
         title=documents[0].title,
         macros=tuple(dict.fromkeys(macro for document in documents for macro in document.macros)),
         listed=tuple(dict.fromkeys(symbol for document in documents for symbol in document.listed)),

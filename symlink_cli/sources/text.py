@@ -46,9 +46,7 @@ def decode(data: bytes, name: str) -> str:
             text = ftfy.guess_bytes(data)[0]
             text.encode()
         except UnicodeError as error:
-            raise SymlinkError(
-                f"{name} is not valid {error.__dict__.get('encoding', 'Unicode')} text"
-            ) from error
+            raise SymlinkError(f"{name} is cut short, or is not valid Unicode text") from error
     sample = text[:_SAMPLE]
     if len(_BINARY.findall(sample)) > len(sample) / 50:
         raise NoSourceError(

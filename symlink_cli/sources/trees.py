@@ -27,7 +27,7 @@ class Tree(ABC):
     """Names are POSIX paths from the paper's root."""
 
     def __init__(self) -> None:
-        self._opened: dict[str, SourceFile | None] = {}
+        self._opened: dict[str, SourceFile | SymlinkError | None] = {}
         self._n_bytes = 0
 
     @property
@@ -40,20 +40,25 @@ class Tree(ABC):
         """None if there is no such file."""
 
     def open(self, name: str) -> SourceFile | None:
+        if PureWindowsPath(name).anchor:
+            raise SymlinkError(f"{name} is not read: an include may not have an absolute path")
         if name not in self._opened:
-            if PureWindowsPath(name).anchor:
-                raise SymlinkError(f"{name} is not read: an include may not have an absolute path")
-            data = self.read(name)
-            self._opened[name] = None if data is None else self.add(name, data)
-        return self._opened[name]
+            try:
+                data = self.read(name)
+                self._opened[name] = None if data is None else self.add(name, data)
+            except SymlinkError as error:
+                self._opened[name] = error
+        file = self._opened[name]
+        if isinstance(file, SymlinkError):
+            raise file.with_traceback(None)
+        return file
 
     def add(self, name: str, data: bytes) -> SourceFile:
         text = decode(data, name)
         self._n_bytes += len(data)
         if self._n_bytes > MAX_TEXT_BYTES:
-            raise TooMuchText(
-                f"{name} takes the paper past the limit of {MAX_TEXT_BYTES // MEGABYTE} MB of text"
-            )
+            limit = MAX_TEXT_BYTES // MEGABYTE
+            raise TooMuchText(f"{name} takes the paper past the limit of {limit} MB of text")
         file = self._opened[name] = SourceFile(name, text)
         return file
 
@@ -115,7 +120,8 @@ class DiskTree(Tree):
         return super().find_elsewhere(name) if self._searchable else None
 
     def read(self, name: str) -> bytes | None:
-        path = os.path.realpath(os.path.join(self._root, name))
+        # TeX passes on a name's bytes, whatever the locale's encoding.
+        path = os.path.realpath(os.path.join(self._root, os.fsdecode(name.encode(errors="surrogateescape"))))
         if not Path(path).is_relative_to(self._root):
             if self._confined:
                 raise SymlinkError(f"{name} is not read: it is outside the paper's folder")

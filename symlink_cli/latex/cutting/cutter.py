@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from symlink_cli.document import ParagraphKind
 from symlink_cli.latex import commands
 from symlink_cli.latex.cutting.arguments import Arguments, Span
 from symlink_cli.latex.cutting.drafts import Mathematics, Part
@@ -38,16 +37,17 @@ class Cutter:
         self._kept_braces: set[int] = set()
         self._dollars_counted_to = 0
         self.actions: dict[str, Action] = {
-            **{name: partial(self._drop, signature) for name, signature in _UNSEEN.items()},
-            **{name: partial(self._space, signature) for name, signature in commands.SPACES.items()},
-            **{name: partial(self._aside, "caption", form) for name, form in commands.CAPTIONS.items()},
-            **{name: partial(self._aside, "footnote", form) for name, form in commands.FOOTNOTES.items()},
-            **{name: partial(self._heading, level) for name, level in commands.HEADING_LEVELS.items()},
-            **{name: partial(self._step, word) for name, word in commands.ALGORITHM_WORDS.items()},
+            **dict.fromkeys(_UNSEEN, self._drop),
+            **dict.fromkeys(commands.SPACES, self._space),
+            **dict.fromkeys((*commands.CAPTIONS, *commands.FOOTNOTES), self._aside),
+            **dict.fromkeys(commands.HEADING_LEVELS, self._heading),
+            **dict.fromkeys(commands.ALGORITHM_WORDS, self._step),
             **dict.fromkeys(commands.PARAGRAPH_ENDS, self._end_paragraph),
             **dict.fromkeys(commands.ROW_ENDS, self._end_row),
             **dict.fromkeys(_CLOSERS, self._bracketed_math),
-            **{"ensuremath": self._ensure_math, "label": self._label, "item": self._item},
+            "ensuremath": self._ensure_math,
+            "label": self._label,
+            "item": self._item,
         }
 
     def cut(self) -> None:
@@ -55,12 +55,12 @@ class Cutter:
         copied = position = 0
         while match := _STOP.search(text, position):
             start, position = match.span()
-            action = self.actions.get(match[1]) if match[1] else self._character_action(match[0], start)
-            if action is None and match[1] and "@" in match[1]:
-                action = _skip
+            name = match[1]
+            if name is None:
+                action = self._character_action(match[0], start)
+            else:
+                action = self.actions.get(name) or self._unknown_command(name, position)
             if action is None:
-                if match[1] and text[position : position + 1] in "{[*":
-                    self._keep_arguments(position)
                 continue
             if copied < start:
                 flows.copy(copied, start)
@@ -135,8 +135,17 @@ class Cutter:
             return self._end_cell if self.flows.current.kind == "table" else None
         return None if character == "]" or position in self._kept_braces else _skip
 
+    def _name(self, start: int, end: int) -> str:
+        return self.text[start + 1 : end]
+
+    def _unknown_command(self, name: str, end: int) -> Action | None:
+        """Internal commands and undefined switches print nothing. Any other command stays."""
+        if "@" in name or (name.startswith("if") and name != "iff" and end not in self.arguments.closing):
+            return _skip
+        self._keep_arguments(end)
+        return None
+
     def _keep_arguments(self, position: int) -> None:
-        """An unknown command stays, so the braces of its arguments stay too."""
         position += self.text.startswith("*", position)
         while position in self.arguments.closing or self.text.startswith("[", position):
             inside = self.arguments.group(position) or self.arguments.optional(position)
@@ -145,7 +154,8 @@ class Cutter:
             self._kept_braces.update((position, inside.end))
             position = inside.end + 1
 
-    def _drop(self, signature: str, start: int, end: int) -> int:
+    def _drop(self, start: int, end: int) -> int:
+        signature = _UNSEEN[self._name(start, end)]
         if not signature:
             return end
         end, kept = self.arguments.skip(signature, end)
@@ -154,25 +164,26 @@ class Cutter:
         self.flows.current.group_end = max(self.flows.current.group_end, kept.end)
         return self.read_inside(kept, end)
 
-    def _space(self, signature: str, start: int, end: int) -> int:
+    def _space(self, start: int, end: int) -> int:
         if self.flows.current.kind == "algorithm" and self.text[start:end] == r"\;":
             self.flows.end_paragraph(for_good=True)
         self.flows.space()
-        return self._drop(signature, start, end)
+        return self.arguments.skip(commands.SPACES[self._name(start, end)], end)[0]
 
     def _end_paragraph(self, start: int, end: int) -> int:
         self.flows.end_paragraph()
         return end
 
-    def _aside(self, kind: ParagraphKind, signature: str, start: int, end: int) -> int:
-        end, kept = self.arguments.skip(signature, end)
+    def _aside(self, start: int, end: int) -> int:
+        name = self._name(start, end)
+        end, kept = self.arguments.skip(commands.CAPTIONS.get(name) or commands.FOOTNOTES[name], end)
         if kept is None:
             return end
-        return self.read_inside(
-            kept, end, partial(self.flows.close, self.flows.open(Flow(kind, unbroken=True)))
-        )
+        flow = self.flows.open(Flow("caption" if name in commands.CAPTIONS else "footnote", unbroken=True))
+        return self.read_inside(kept, end, partial(self.flows.close, flow))
 
-    def _heading(self, level: int, start: int, end: int) -> int:
+    def _heading(self, start: int, end: int) -> int:
+        level = commands.HEADING_LEVELS[self._name(start, end)]
         end, kept = self.arguments.skip("sok", end)
         if kept is None:
             return end
@@ -188,24 +199,17 @@ class Cutter:
         mark = self.arguments.optional(end)
         return self.read_inside(mark, mark.end + 1, self.flows.space) if mark else end
 
-    def _step(self, word: str, start: int, end: int) -> int:
+    def _step(self, start: int, end: int) -> int:
         if self.flows.current.kind != "algorithm":
             self.flows.copy(start, end)
             self._keep_arguments(end)
             return end
-        if self.text[start:end].lower() in (
-            r"\comment",
-            r"\tcp",
-            r"\tcc",
-            r"\call",
-            r"\to",
-            r"\kwto",
-            r"\return",
-        ):
+        name = self._name(start, end)
+        if name in commands.WITHIN_STEP:
             self.flows.space()
         else:
             self.flows.end_paragraph(for_good=True)
-        if word:
+        if word := commands.ALGORITHM_WORDS[name]:
             self.flows.add(Part(start, end, f" {word} "))
         end = self.arguments.skip("s", end)[0]
         first = self.arguments.group(end)

@@ -13,7 +13,7 @@ from symlink_cli.latex.cutting.cutter import Cutter
 from symlink_cli.latex.cutting.drafts import Part
 from symlink_cli.latex.cutting.flows import Flow
 from symlink_cli.latex.cutting.mathematics import environment_end
-from symlink_cli.latex.expansion.expander import Declarations
+from symlink_cli.latex.expansion.declarations import Declarations
 
 _MATH_ARGUMENTS = {
     **dict.fromkeys(("alignat", "xalignat", "xxalignat"), "m"),

@@ -10,7 +10,7 @@ from symlink_cli.latex.cutting.drafts import SPACE, Draft, Mathematics, Part
 
 @dataclass(slots=True, eq=False)
 class Flow:
-    """A stream of paragraphs of one kind. An `unbroken` flow is one paragraph, whatever blank lines it has."""
+    """Paragraphs of one kind. An `unbroken` flow is one paragraph, whatever blank lines it has."""
 
     kind: ParagraphKind
     unbroken: bool = False

@@ -13,7 +13,8 @@ from symlink_cli.latex.cutting.drafts import Part
 _STOP = re.compile(r"\\end\{([^{}]*)\}|\\(?:short)?intertext(?=\s*\{)|\\[\\{}$\])]|[{}$\f]")
 _COMMAND = re.compile(r"\\([a-zA-Z@]+|.)", re.DOTALL)
 _AWAITS_ARGUMENT = re.compile(r"(?:[_^]|\\([a-zA-Z]+))\s*$")
-_SPECIAL = frozenset({*INVISIBLE, *TEXT_IN_MATH, "label", "ensuremath", "begin"})
+_WORDS = re.compile(r"(?<![\\\w])[A-Za-z]{2,}[\s~]")
+_SPECIAL = frozenset({*INVISIBLE, *TEXT_IN_MATH, "label", "tag", "ensuremath", "begin"})
 _DISPLAY_CLOSERS = (r"\]", r"\end{equation*}", r"\end{equation}", r"\end{displaymath}")
 # How far past a blank line the end of a display is still looked for.
 _MAX_OVERRUN = 3000
@@ -31,11 +32,13 @@ def find_ending(arguments: Arguments, position: int, closer: str) -> Ending:
     """Unclosed mathematics ends with its paragraph or its group."""
     text = arguments.text
     closers = _DISPLAY_CLOSERS if closer in _DISPLAY_CLOSERS else (closer,)
-    while match := _STOP.search(text, position):
+    group_end = -1
+    for match in _STOP.finditer(text, position):
         token, (start, position) = match[0], match.span()
         if token == "{":
-            end = arguments.closing.get(start, start)
-            position = end + 1 if end - start < _MAX_OVERRUN or text.find("\f", start, end) < 0 else position
+            group_end = max(group_end, arguments.closing.get(start, start))
+        elif start <= group_end and token != "\f":
+            continue
         elif token in closers:
             return Ending(start, position, "closed")
         elif closer == "$$" and text.startswith("$$", start):
@@ -92,19 +95,34 @@ def copy_body(arguments: Arguments, start: int, end: int) -> tuple[list[Part], t
             skip_to, label = arguments.skip("ok", right)
             labels.append(arguments.inside(label).strip())
             cuts.append(Part(left, skip_to))
+        elif name == "tag":
+            after, tag = arguments.skip("sk", right)
+            # A number or a star is no part of the mathematics, but a reason such as "by induction" is text.
+            if tag and _WORDS.search(text, tag.start, min(tag.end, tag.start + 200)):
+                in_text = tag
+                cuts += [Part(left, tag.start, r" \text{("), Part(tag.end, after, ")}")]
+            else:
+                skip_to = after
+                cuts.append(Part(left, after))
         else:
             after, kept = arguments.skip(INVISIBLE.get(name, "k"), right)
             if kept is None:
                 skip_to = after
                 cuts.append(Part(left, after))
-            elif name == "ensuremath" and left < in_text.end and not text.count("$", in_text.start, left) % 2:
-                in_text = in_text if "\\ensuremath" not in arguments.inside(kept) else Span(0, 0)
+            elif name == "ensuremath" and _is_text(text, in_text, left):
+                in_text = Span(after, in_text.end)
                 cuts += [Part(left, kept.start, "$"), Part(kept.end, after, "$")]
             else:
                 braces = int(_is_argument(text, left))
                 skip_to = kept.start
                 cuts += [Part(left, kept.start - braces), Part(kept.end + braces, after)]
     return _remaining(sorted(cuts, key=lambda cut: cut.start), start, end), tuple(labels)
+
+
+def _is_text(text: str, group: Span, position: int) -> bool:
+    """Whether `position` is in a group of text, and not in mathematics within that."""
+    inside = group.start <= position < min(group.end, group.start + _MAX_OVERRUN)
+    return inside and text.count("$", group.start, position) % 2 == 0
 
 
 def _is_argument(text: str, position: int) -> bool:

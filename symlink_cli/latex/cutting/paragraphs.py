@@ -1,4 +1,4 @@
-"""From expanded text to finished paragraphs: cut it, rejoin what one sentence spans, and name the sections."""
+"""Finished paragraphs: cut the text, rejoin what one sentence spans, and name the sections."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from symlink_cli.document import Paragraph
 from symlink_cli.latex.cutting.cutter import Cutter
 from symlink_cli.latex.cutting.drafts import SPACE, Draft, Rendering
 from symlink_cli.latex.cutting.environments import Environments
-from symlink_cli.latex.expansion.expander import Declarations
+from symlink_cli.latex.expansion.declarations import Declarations
 from symlink_cli.latex.expansion.output import ExpandedText
 from symlink_cli.sourcemap import SourceMap
 

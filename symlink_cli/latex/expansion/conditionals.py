@@ -22,6 +22,7 @@ _BRACE_FOLLOWS = re.compile(r"[\s\0]*\{")
 _CONNECTIVE = {word: re.compile(rf"\\(?:{word}|{word.upper()})(?![a-zA-Z])") for word in ("or", "and", "not")}
 _IFTHEN_TEST = re.compile(r"\\(equal|boolean|isundefined|isempty)\s*\{(.*?)\}(?:\s*\{(.*)\})?", re.DOTALL)
 _MAX_LOOKAHEAD = 50
+_MAX_TEST = 1000
 
 
 class Conditional:
@@ -135,7 +136,7 @@ def _select_case(expander: Expander, call: Call) -> bool:
 
 
 def _same_character(expander: Expander, call: Call) -> bool:
-    tokens = []
+    tokens: list[str] = []
     for _ in range(2):
         _expand_ahead(expander, call)
         # After `\if0` at the end of a line, the second token is that line's end.
@@ -230,7 +231,7 @@ def _ifthen(expander: Expander, call: Call) -> bool:
 def _ifthen_atom(expander: Expander, call: Call, text: str) -> bool:
     text, n_negations = _CONNECTIVE["not"].subn("", text.replace(r"\(", "").replace(r"\)", ""))
     text = text.strip()
-    if test := _IFTHEN_TEST.fullmatch(text[1:-1].strip() if text.startswith("{") else text[:1000]):
+    if test := _IFTHEN_TEST.fullmatch((text[1:-1].strip() if text.startswith("{") else text)[:_MAX_TEST]):
         if test[1] == "isundefined":
             holds = not _is_defined(expander, test[2].strip().removeprefix("\\"))
         elif test[1] == "boolean":
@@ -310,8 +311,13 @@ HANDLERS: dict[str, Handler] = {
     "ifdefined": Conditional(_command_is_defined),
     "ifcsname": Conditional(_csname_is_defined),
     "ifmmode": Conditional(lambda expander, call: expander.output.in_math()),
-    **{"else": _else, "or": _or, "fi": _fi, "unless": _unless, "newif": _new_if},
-    **{"csname": _csname, "expandafter": _expand_after},
+    "else": _else,
+    "or": _or,
+    "fi": _fi,
+    "unless": _unless,
+    "newif": _new_if,
+    "csname": _csname,
+    "expandafter": _expand_after,
     **dict.fromkeys(
         ("newboolean", "provideboolean", "newbool", "providebool"), partial(_new_boolean, prefix="")
     ),

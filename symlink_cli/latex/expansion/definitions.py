@@ -119,7 +119,7 @@ def _paired_delimiter(expander: Expander, call: Call, *, with_body: bool = False
     name = _read_name(expander)
     parameters = _read_latex_parameters(expander) if with_body else (MANDATORY,)
     left, right = expander.read_text(), expander.read_text()
-    body = expander.read_text().replace(r"\delimsize", "") if with_body else "#1"
+    body = expander.read_text() if with_body else "#1"
     # The star and the size come first, and change only how tall the delimiters are.
     body = re.sub(r"#([1-7])", lambda match: f"#{int(match[1]) + 2}", body)
     gap = " " if left[-1:].isalpha() and body[:1].isalpha() else ""
@@ -247,5 +247,5 @@ HANDLERS: dict[str, Handler] = {
     "DefineVerbatimEnvironment": partial(_hide_environment, rest="mm"),
     "newtcblisting": partial(_hide_environment, rest="oom"),
     "newcolumntype": _column_type,
-    **dict.fromkeys(("title", "icmltitle"), _title),
+    **dict.fromkeys(("title", "icmltitle", "Title"), _title),
 }

@@ -58,7 +58,7 @@ def environment_meanings(includes: Includes) -> dict[str, Meaning]:
         else:
             expander.group_depth += 1
             if definition := _definition(expander, "begin", name):
-                expander.execute(f"begin{{{name}}}", definition, call)
+                expander.execute(f"begin {name}", definition, call)
             else:
                 _copy(expander, call, f"\\begin{{{name}}}")
 
@@ -73,7 +73,7 @@ def environment_meanings(includes: Includes) -> dict[str, Meaning]:
             expander.end_group()
             _copy(expander, call, f"\\end{{{name}}}")
 
-    return {"begin": begin, "end": end, **_GROUPS, **_BARE_ENVIRONMENTS}
+    return {"abstract": includes.abstract, "begin": begin, "end": end, **_GROUPS, **_BARE_ENVIRONMENTS}
 
 
 def _begin_group(expander: Expander, call: Call) -> None:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from symlink_cli.document import Macro
 from symlink_cli.errors import SymlinkError
+from symlink_cli.latex.expansion.declarations import Declarations
 from symlink_cli.latex.expansion.macros import Definition, made_by
 from symlink_cli.latex.expansion.output import Output
 from symlink_cli.latex.expansion.stream import COMMAND, Call, Frame, Pieces, Stream, text_of
@@ -16,7 +15,7 @@ from symlink_cli.latex.source_file import SourceFile
 from symlink_cli.limits import CALL_EXPANSION, EXPANSION_PER_CHARACTER, PAPER_EXPANSION
 
 _STOP = re.compile(rf"{COMMAND}|[{{}}]|\0+")
-_ONE_ARGUMENT = re.compile(rf"\s*(?:{COMMAND}|[^\\]|\{{[^{{}}]*\}})?\s*")
+_ONE_ARGUMENT = re.compile(rf"\s*+(?:{COMMAND}|[^\\]|\{{[^{{}}]*\}})?\s*")
 _MAX_INNER_EXPANSIONS = 40
 _COMMAND_COST = 20
 
@@ -35,26 +34,21 @@ class _Runaway(Exception):
     """A call has spent its allowance."""
 
 
-@dataclass(slots=True)
-class Entry:
-    """A `\\nomenclature` row or an entry of the glossaries package, with its fields as typed."""
+class _Root(NamedTuple):
+    """The latest command read straight from a file, and the state of things just after its name."""
 
     call: Call
-    fields: dict[str, str]
-    is_symbol: bool = False
-    is_nomenclature: bool = False
+    frame: Frame
+    position: int
+    n_parts: int
+    work: int
 
 
-@dataclass(slots=True)
-class Declarations:
-    """What a paper declares beside its text."""
-
-    title: str = ""
-    macros: dict[str, Macro] = field(default_factory=dict)
-    entries: dict[str, Entry] = field(default_factory=dict)
-    theorems: dict[str, str] = field(default_factory=dict)
-    column_types: dict[str, str] = field(default_factory=dict)
-    hidden_environments: set[str] = field(default_factory=set)
+class _OpenFile(NamedTuple):
+    frame: Frame
+    at_end: Callable[[], None]
+    outer_root: _Root | None
+    work_before: int
 
 
 class Expander:
@@ -65,8 +59,6 @@ class Expander:
         self.declared = Declarations()
         self.warnings = warnings
         self.allowance = PAPER_EXPANSION
-        # For each file being read, what to do at its end.
-        self.at_end: dict[Frame, Callable[[], None]] = {}
         # Commands that only mark the end of an argument, and so need no meaning.
         self.delimiters: set[str] = set()
         self.package_depth = 0
@@ -74,24 +66,29 @@ class Expander:
         self.group_depth = 0
         self._shadowed: list[tuple[int, str, Meaning | None]] = []
         self._inner_depth = 0
-        self._name = ""
-        # The latest command read straight from a file: its call and frame, and the state before it.
-        self._root: tuple[Call, Frame, int, int, int] | None = None
+        self._latest_macro = ""
+        self._root: _Root | None = None
+        self._files: list[_OpenFile] = []
+
+    def enter_file(self, frame: Frame, at_end: Callable[[], None]) -> None:
+        self.stream.frames.append(frame)
+        self._files.append(_OpenFile(frame, at_end, self._root, self.stream.work))
+        self._root = None
 
     def run(self) -> None:
         """Read to the end of the input. A runaway macro is reported and from then on left as typed."""
         while self.stream.frames:
             try:
                 self._scan()
-            except _Runaway:
-                self._abandon_call()
+            except _Runaway as runaway:
+                self._abandon(*runaway.args)
 
     def expand(self, text: str, call: Call) -> str:
         """The full expansion of `text`, apart from the input and the output."""
         if "\\" not in text:
             return text
         if self._inner_depth >= _MAX_INNER_EXPANSIONS:
-            raise _Runaway
+            raise _Runaway(call)
         outer = self.stream.frames, self.output, self.group_depth
         self.stream.frames, self.output = [Frame(text, 0, len(text), call, included=True)], Output()
         self.stream.work += len(text)
@@ -128,10 +125,8 @@ class Expander:
     def insert(self, pieces: Pieces, call: Call) -> None:
         """Put `pieces` in place of a call whose arguments have been read."""
         self.extend(call)
-        if self.output.awaits_argument() and not _ONE_ARGUMENT.fullmatch(text := text_of(pieces)):
-            # A macro that ends in a command, as `\\def\\bb{\\mathbb}` does, may reach for what follows.
-            if not text.rstrip()[-1].isalpha() or self.stream.peek() != "{":
-                pieces = [*made_by(call, "{"), *pieces, *made_by(call, "}")]
+        if self.output.awaits_argument() and self._needs_braces(text_of(pieces)):
+            pieces = [*made_by(call, "{"), *pieces, *made_by(call, "}")]
         self.stream.push(pieces)
 
     def extend(self, call: Call) -> None:
@@ -164,6 +159,12 @@ class Expander:
         if not self.package_depth:
             self.warnings.append(f"{call.file.place(call.start)}: {message}")
 
+    def _needs_braces(self, expansion: str) -> bool:
+        """A macro that ends in a command, as `\\def\\bb{\\mathbb}` does, may reach for a group after it."""
+        if _ONE_ARGUMENT.fullmatch(expansion):
+            return False
+        return not expansion.rstrip()[-1].isalpha() or self.stream.peek() != "{"
+
     def _set(self, name: str, meaning: Meaning | None) -> None:
         if meaning is None:
             self.meanings.pop(name, None)
@@ -174,9 +175,11 @@ class Expander:
         frames, meanings, output = self.stream.frames, self.meanings, self.output
         while frames:
             frame = frames[-1]
-            text, copied, origin = frame.text, frame.position, frame.origin
-            for match in _STOP.finditer(text, copied, frame.end):
+            text, origin = frame.text, frame.origin
+            copied = position = frame.position
+            while match := _STOP.search(text, position, frame.end):
                 name = match[1]
+                position = match.end()
                 if name is None:
                     if match[0] == "{":
                         self.group_depth += 1
@@ -186,10 +189,10 @@ class Expander:
                         continue
                 elif name not in meanings and name[0] != "\x02":
                     continue
-                start, frame.position = match.span()
+                start, frame.position = match.start(), position
                 if copied < start:
                     output.add(text[copied:start], origin, copied)
-                copied = frame.position
+                copied = position
                 if name is not None:
                     self._command(name.strip("\x02\x03"), frame, start)
                     break
@@ -197,25 +200,28 @@ class Expander:
                 if copied < frame.end:
                     output.add(text[copied : frame.end], origin, copied)
                 frames.pop()
-                if frame.included and frame in self.at_end:
-                    self.at_end.pop(frame)()
+                if self._files and self._files[-1].frame is frame:
+                    self._leave_file()
+
+    def _leave_file(self) -> None:
+        """The call that included the file goes on, and is not charged for what happened inside."""
+        _, at_end, root, work = self._files.pop()
+        self._root = root and root._replace(work=root.work + self.stream.work - work)
+        at_end()
 
     def _command(self, name: str, frame: Frame, start: int) -> None:
-        origin, stream = frame.origin, self.stream
+        origin, stream, root = frame.origin, self.stream, self._root
         call = Call(origin, start, frame.position) if isinstance(origin, SourceFile) else origin
         stream.work += _COMMAND_COST
         if stream.work > self.allowance:
-            raise SymlinkError(
-                f"{call.file.place(call.start)}: \\{name} takes the paper past the expansion limit"
-            )
+            place = call.file.place(call.start)
+            raise SymlinkError(f"{place}: \\{name} takes the paper past the limit on macro expansion")
         if frame.included and not self._inner_depth:
-            self._root = call, frame, frame.position, len(self.output.parts), stream.work
-        elif self._root is not None:
-            _, root_frame, position, _, work = self._root
-            if stream.work - work > CALL_EXPANSION + EXPANSION_PER_CHARACTER * (
-                root_frame.position - position
-            ):
-                raise _Runaway
+            self._root = _Root(call, frame, frame.position, len(self.output.parts), stream.work)
+        elif root is not None and stream.work - root.work > CALL_EXPANSION:
+            arguments = root.frame.position - root.position
+            if stream.work - root.work > CALL_EXPANSION + EXPANSION_PER_CHARACTER * arguments:
+                raise _Runaway(call)
         stream.last_read = None
         if (meaning := self.meanings.get(name)) is not None:
             self.execute(name, meaning, call)
@@ -225,22 +231,32 @@ class Expander:
             if name.replace("@", "").isalpha() or len(name) == 1:
                 self.output.add(f"\\{name}", call)
             return
-        self._name = name
+        self._latest_macro = name
         arguments = definition.read_arguments(self.stream, call)
         if None in arguments and self.stream.peek() not in ("}", ""):
-            self.warn(call, f"an argument of \\{name} is missing or never closed")
+            self.warn(call, f"an argument of {_typed(name)} is missing or never closed")
         self.insert(definition.substitute(arguments, call), call)
 
-    def _abandon_call(self) -> None:
+    def _abandon(self, culprit: Call) -> None:
         """Go back to just after the command in the file, so that its arguments are read as text."""
-        assert self._root is not None
-        call, frame, position, n_parts, _ = self._root
-        self.warn(call, f"runaway macro \\{self._name}: its expansion does not end, so it is left unexpanded")
-        self.meanings.pop(self._name, None)
+        name, self._latest_macro = self._latest_macro, ""
         frames = self.stream.frames
-        while frames and frames[-1] is not frame:
-            self.at_end.pop(frames.pop(), lambda: None)()
+        while self._files and self._files[-1].frame not in frames:
+            self._leave_file()
+        if self.meanings.pop(name, None) is None or self._root is None:
+            raise SymlinkError(
+                f"{culprit.file.place(culprit.start)}: commands nest too deeply to be expanded"
+            )
+        call, frame, position, n_parts, _ = self._root
+        self.warn(call, f"runaway macro {_typed(name)} expands without end, so it is left as typed")
+        del frames[frames.index(frame) + 1 :]
         frame.position = position
         self.output.truncate(n_parts)
-        if frame.origin is call.file:
+        if frame.origin is call.file and frame.text[call.start : position] != r"\begin":
             self.output.add(frame.text[call.start : position], call.file, call.start)
+
+
+def _typed(name: str) -> str:
+    """An environment's two macros are named "begin name" and "end name"."""
+    side, _, environment = name.partition(" ")
+    return f"\\{side}{{{environment}}}" if environment else f"\\{name}"

@@ -5,10 +5,14 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from symlink_cli.latex.expansion.expander import Entry, Expander, Handler
+from symlink_cli.latex.expansion.conditionals import choose
+from symlink_cli.latex.expansion.declarations import Entry
+from symlink_cli.latex.expansion.expander import Expander, Handler
 from symlink_cli.latex.expansion.macros import made_by
 from symlink_cli.latex.expansion.stream import Call, text_of
 
+# One missing file of entries would otherwise bring a warning for every use.
+_MAX_WARNINGS = 10
 _FIELD_STOP = re.compile(r"\\.|[{},]", re.DOTALL)
 
 
@@ -77,7 +81,9 @@ def _print(expander: Expander, call: Call, *, field: str, plural: bool, capital:
     expander.stream.optional()
     key = expander.read_expanded(call)
     entry = expander.declared.entries.get(key)
-    fields = entry.fields if entry else {}
+    if entry is None and len(expander.warnings) < _MAX_WARNINGS:
+        expander.warn(call, f"glossary entry {key} is not defined")
+    fields = entry.fields if entry else {"name": f"\\text{{{key}}}"}
     name = fields.get("text") or fields.get("name", key)
     if field == "full":
         text = f"{fields['long']} ({name})" if "long" in fields else name
@@ -89,7 +95,7 @@ def _print(expander: Expander, call: Call, *, field: str, plural: bool, capital:
 
 
 _PRINTED_FIELDS = {
-    "text": "gls glstext glsfirst glsentrytext acrshort glsxtrshort glsentryshort glsfmtshort glsfmttext ac acs",
+    "text": "gls glstext glsfirst glsentrytext acrshort glsxtrshort glsentryshort glsfmtshort ac acs",
     "name": "glsname glsentryname",
     "symbol": "glssymbol glsentrysymbol",
     "description": "glsdesc glsentrydesc",
@@ -100,6 +106,9 @@ _PRINTED_FIELDS = {
 
 HANDLERS: dict[str, Handler] = {
     "nomenclature": _nomenclature,
+    "ifglsentryexists": choose(
+        lambda expander, call: expander.read_expanded(call) in expander.declared.entries
+    ),
     **dict.fromkeys(("newglossaryentry", "storeglosentry"), _new_entry),
     "longnewglossaryentry": partial(_new_entry, long=True),
     "glsxtrnewsymbol": _new_symbol,

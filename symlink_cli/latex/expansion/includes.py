@@ -9,10 +9,11 @@ from functools import partial
 from typing import Protocol
 
 from symlink_cli.errors import SymlinkError
+from symlink_cli.latex.commands import STANDARD_PACKAGES
 from symlink_cli.latex.expansion.conditionals import choose
 from symlink_cli.latex.expansion.expander import Expander, Handler
-from symlink_cli.latex.expansion.macros import Definition
-from symlink_cli.latex.expansion.stream import Call, Frame
+from symlink_cli.latex.expansion.macros import Definition, made_by
+from symlink_cli.latex.expansion.stream import Call, Frame, Pieces
 from symlink_cli.latex.source_file import PARAGRAPH_BREAK, SourceFile
 from symlink_cli.limits import EXPANSION_PER_CHARACTER, MAX_INCLUDE_DEPTH
 
@@ -52,6 +53,7 @@ class Includes:
         self._written: dict[str, tuple[SourceFile, int, int]] = {}
         self._packages: set[str] = set()
         self._in_document = False
+        self._abstract: Pieces = []
         self._n_parts_before_class: int | None = None
 
     def handlers(self) -> dict[str, Handler]:
@@ -88,7 +90,15 @@ class Includes:
         else:
             expander.output.truncate(0)
             self._in_document = True
+            expander.stream.push(self._abstract)
         self._n_parts_before_class = None
+
+    def abstract(self, expander: Expander, call: Call) -> None:
+        """Some classes take the abstract as a command, in the preamble, and print it with the title."""
+        if expander.stream.peek() == "{":
+            self._abstract = [*(expander.stream.argument() or []), *made_by(call, PARAGRAPH_BREAK)]
+            expander.output.add(PARAGRAPH_BREAK, call)
+            expander.stream.push(self._abstract)
 
     def end_document(self, expander: Expander) -> None:
         inner = [file for file in self._open[1:] if file.has_document]
@@ -122,13 +132,13 @@ class Includes:
         if file.name not in self.files_read:
             self.files_read[file.name] = file
             expander.allowance += EXPANSION_PER_CHARACTER * len(file.text)
+        else:
+            expander.stream.work += end - start
         frame = Frame(file.text, start, end, file, included=True)
-        expander.stream.frames.append(frame)
-        expander.stream.work += end - start + _INCLUDE_COST
         self._open.append(_OpenFile(frame, start, folders, len(expander.output.parts)))
         is_package = file.name.endswith((".sty", ".cls")) and len(self._open) > 1
         expander.package_depth += is_package
-        expander.at_end[frame] = partial(self._close, expander, is_package, expander.group_depth)
+        expander.enter_file(frame, partial(self._close, expander, is_package, expander.group_depth))
 
     def _close(self, expander: Expander, is_package: bool, group_depth: int) -> None:
         file = self._open.pop()
@@ -138,6 +148,7 @@ class Includes:
             expander.output.truncate(file.n_parts_before)
 
     def _include(self, expander: Expander, call: Call, name: str, folders: tuple[str, ...]) -> None:
+        expander.stream.work += _INCLUDE_COST
         if name.endswith(_GRAPHICS):
             return
         names = [name] if name.endswith(".tex") else [f"{name}.tex", name]
@@ -148,6 +159,7 @@ class Includes:
             if span is None and (path := self._files.find_elsewhere(posixpath.normpath(names[0]))):
                 expander.warn(call, f"{name} is not where TeX would look for it; reading {path}")
                 span = self._find([path], ("",))
+                folders = (*folders, path.removesuffix(posixpath.normpath(names[0])))
         except SymlinkError as error:
             expander.warn(call, str(error))
             return
@@ -173,7 +185,7 @@ class Includes:
             folders = (*folders, posixpath.join(folders[0], posixpath.dirname(name)))
         if new_page:
             expander.output.add(PARAGRAPH_BREAK, call)
-            expander.stream.push([(PARAGRAPH_BREAK, 0, 1, call)])
+            expander.stream.push(made_by(call, PARAGRAPH_BREAK))
         self._include(expander, call, name, tuple(dict.fromkeys(folders)))
 
     def _import(self, expander: Expander, call: Call, *, relative: bool = True) -> None:
@@ -214,7 +226,7 @@ class Includes:
         if len(names) > 1:
             # One at a time, so that each is read to its end before the next is opened.
             text = "".join(f"\\RequirePackage{{{name.removesuffix(suffix)}}}" for name in names)
-            expander.stream.push([(text, 0, len(text), call)])
+            expander.stream.push(made_by(call, text))
         elif names[0] not in self._packages:
             self._packages.add(names[0])
             path = (
@@ -222,7 +234,7 @@ class Includes:
                 if self._has(names[0], _input_path(expander, call))
                 else self._files.find_elsewhere(posixpath.basename(names[0]))
             )
-            if path is not None:
+            if path is not None and posixpath.splitext(names[0])[0] not in STANDARD_PACKAGES:
                 self._include(expander, call, path, (*self._current_folders(), ""))
 
     def _end_input(self, expander: Expander, call: Call) -> None:

@@ -6,9 +6,10 @@ from symlink_cli.latex.expansion.macros import Definition, xparse_parameters
 
 _MACROS = {
     "@empty empty": ("", ""),
-    "@gobble": ("m", ""),
-    "@gobbletwo DeclareOption": ("mm", ""),
+    "@gobble string typeout message show": ("m", ""),
+    "@gobbletwo DeclareOption PackageWarning PackageInfo ClassWarning ClassInfo": ("mm", ""),
     "@firstofone AtBeginDocument AtEndPreamble AtEndOfPackage AfterPreamble expanded unexpanded": ("m", "#1"),
+    "PackageError ClassError": ("mmm", ""),
     "subfix Hy@raisedlink": ("m", "#1"),
     "noexpand": ("", ""),
     "SetKwIF SetKwSwitch": ("mmmmmmmm", ""),

@@ -1,0 +1,225 @@
+"""Feed the reader mutated LaTeX and archives, and report any crash, slow case or wrong offset.
+
+    python benchmarks/fuzz_reader.py [--minutes 2] [--seed 0] [--keep DIR] [FILE.tex...]
+
+Case N is the same on every run: `--seed N --cases 1` repeats it. Further files join the seed inputs.
+"""
+
+from __future__ import annotations
+
+import argparse
+import gzip
+import io
+import itertools
+import random
+import re
+import sys
+import tarfile
+import time
+import traceback
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+
+from symlink_cli.document import Document
+from symlink_cli.errors import SymlinkError
+from symlink_cli.latex import commands
+from symlink_cli.latex.expansion import conditionals, definitions, glossaries, prelude
+from symlink_cli.sources import read_paper_bytes
+
+CASES = Path(__file__).parents[1] / "tests" / "reader-cases"
+SLOW_SECONDS = 10
+COMMANDS = sorted(
+    {
+        *commands.KNOWN,
+        *conditionals.HANDLERS,
+        *definitions.HANDLERS,
+        *glossaries.HANDLERS,
+        *prelude.DEFINITIONS,
+    }
+)
+ENVIRONMENTS = sorted({*commands.KNOWN_ENVIRONMENTS, *commands.FILE_ENVIRONMENTS, "verbatim", "a", "b"})
+FRAGMENTS = [
+    *"{{{}}}[]$$&#%~^_*= \n\r\0\\é",
+    *[
+        r"$$",
+        r"\\",
+        r"\[",
+        r"\]",
+        r"\(",
+        r"\)",
+        r"#1",
+        r"##",
+        r"\a",
+        r"\a",
+        r"\b",
+        r"\b",
+        r"{a}",
+        r"{b}",
+        r"{\a}",
+        r"{\b}",
+        r"[1]",
+        r"[2][x]",
+        r"\fi",
+        r"\else",
+        r"\endcsname",
+        r"\endinput",
+        r"\verb|",
+        r"\input{part}",
+        r"\input{main}",
+        r"\usepackage{local}",
+        r"\def\a{\b}",
+        r"\def\b#1{\a{#1}#1}",
+        r"\def\a#1\b{#1}",
+        r"\let\a\b",
+        r"\newenvironment{a}{\begin{b}}{\end{b}}",
+        r"\newenvironment{b}[1]{$}{$}",
+        r"\edef\a{\a\b}",
+        r"\ensuremath{",
+        r"\text{",
+        r"\intertext{",
+        r"\tag{by",
+        r"\newglossaryentry{a}{name={$\a$},description=\gls{a}}",
+        r"\nomenclature{$x$}{\b}",
+        r"\NewDocumentCommand\a{s",
+        r"o",
+        r"m",
+        r"e{^_}",
+        r"r()}{#3#4}",
+        r"\begin{tabular}{>{$}l<{$}*{2}{c}}",
+        r"\documentclass{local}",
+        r"\import{./}{part}",
+        r"\subfile{part}",
+        r"\abstract{",
+        r"\item[",
+        r"\footnote{",
+        r"\section{",
+        r"\url{%",
+    ],
+    "\n\n",
+]
+
+
+def mutate(text: str, seeds: Sequence[str], rng: random.Random) -> str:
+    tokens = re.findall(r"\\[a-zA-Z]+|\w+|.", text, re.DOTALL)
+    for _ in range(rng.choice((1, 3, 10, 40))):
+        at = rng.randint(0, len(tokens))
+        end = at + rng.choice((0, 0, 0, 1, 5))
+        other = rng.choice(seeds)
+        start = rng.randint(0, len(other))
+        tokens[at:end] = rng.choice(
+            (
+                [],
+                tokens[at:end] * rng.choice((2, 50)),
+                [other[start : start + 80]],
+                ["\\" + rng.choice(COMMANDS), *rng.choices(FRAGMENTS, k=rng.randint(0, 4))],
+                [f"\\{rng.choice(('begin', 'end'))}{{{rng.choice(ENVIRONMENTS)}}}"],
+                rng.choices(FRAGMENTS, k=rng.randint(1, 6)),
+                rng.choices(FRAGMENTS, k=rng.randint(1, 6)),
+            )
+        )
+    return "".join(tokens)
+
+
+def pack(files: dict[str, str], rng: random.Random) -> bytes:
+    buffer = io.BytesIO()
+    if rng.random() < 0.5:
+        with zipfile.ZipFile(buffer, "w") as archive:
+            for name, text in files.items():
+                archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
+        return buffer.getvalue()
+    with tarfile.open(fileobj=buffer, mode="w") as tar:
+        for name, text in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(text.encode())
+            tar.addfile(member, io.BytesIO(text.encode()))
+    return gzip.compress(buffer.getvalue(), mtime=0) if rng.random() < 0.7 else buffer.getvalue()
+
+
+def damage(data: bytes, rng: random.Random) -> bytes:
+    damaged = bytearray(data[: rng.randint(1, len(data))] if rng.random() < 0.4 else data)
+    for _ in range(rng.randint(0, 4)):
+        damaged[rng.randrange(len(damaged))] = rng.randrange(256)
+    return bytes(damaged)
+
+
+def make_case(seed: int, seeds: Sequence[str]) -> tuple[bytes, dict[str, str]]:
+    """The input, and its files if it is undamaged."""
+    rng = random.Random(seed)
+    files = {"main.tex": mutate(rng.choice(seeds), seeds, rng) + "\n"}
+    data = files["main.tex"].encode()
+    if rng.random() < 0.4:
+        files |= {name: mutate(rng.choice(seeds), seeds, rng) for name in ("part.tex", "local.sty")}
+        data = pack(files, rng)
+    return (damage(data, rng), {}) if rng.random() < 0.15 else (data, files)
+
+
+def check(document: Document, files: dict[str, str]) -> None:
+    for paragraph in document.paragraphs:
+        text, runs = paragraph.text, paragraph.source_map.runs
+        assert text and text == " ".join(text.split()), "white space is not collapsed"
+        assert runs[0].offset == 0 and all(a.offset < b.offset for a, b in itertools.pairwise(runs))
+        done = 0
+        for formula in paragraph.formulas:
+            assert done <= formula.start < formula.body_start < formula.body_end < formula.end <= len(text)
+            done = formula.end
+            assert paragraph.spelling(formula.body_start, formula.body_end)
+            assert paragraph.locate(formula.body_start, formula.body_end)
+        for run in runs if files else ():
+            source = files[run.file]
+            assert run.line == len(re.findall(r"\r\n?|\n", source[: run.start])) + 1, "wrong line"
+            if run.typed is None:
+                copy = text[run.offset : run.offset + run.end - run.start]
+                assert copy == re.sub("[\0-\x1f\x7f]", " ", source[run.start : run.end]), "wrong offset"
+
+
+def run_case(data: bytes, files: dict[str, str]) -> None:
+    """Raises unless the input is read rightly or refused with a message."""
+    started = time.process_time()
+    try:
+        check(read_paper_bytes(data, "main.tex"), files)
+    except SymlinkError as error:
+        assert str(error)
+    assert time.process_time() - started < SLOW_SECONDS, "slow"
+
+
+def seed_inputs(more: Sequence[Path] = ()) -> list[str]:
+    paths = [*sorted(CASES.rglob("*.tex")), *more]
+    return [path.read_bytes().decode(errors="replace")[:20_000] for path in paths]
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--minutes", type=float, default=2)
+    parser.add_argument("--seed", type=int, default=0, help="the first case")
+    parser.add_argument("--cases", type=int, default=sys.maxsize, help="stop after this many")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="write the failing inputs here")
+    options = parser.parse_args()
+    seeds = seed_inputs(options.files)
+    deadline = time.monotonic() + 60 * options.minutes
+    faults = set()
+    n_cases = 0
+    while n_cases < options.cases and time.monotonic() < deadline:
+        seed = options.seed + n_cases
+        n_cases += 1
+        data, files = make_case(seed, seeds)
+        try:
+            run_case(data, files)
+        except Exception as error:
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            fault = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"
+            if fault not in faults:
+                faults.add(fault)
+                print(f"case {seed}: {fault}: {error}", flush=True)
+                if options.keep:
+                    options.keep.mkdir(parents=True, exist_ok=True)
+                    (options.keep / f"case-{seed}").write_bytes(data)
+    print(f"{n_cases} cases, {len(faults)} kinds of fault")
+    return 1 if faults else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
