@@ -149,7 +149,8 @@ class _Walk:
         after = nodes[at + 1]
         if node.font in (UPRIGHT, TEXT):
             return True
-        is_variable = is_atom(after) or after.text in ("\\ln", "\\log")
+        is_operator = after.text == "/" and at + 2 < len(nodes) and nodes[at + 2].text == "d"
+        is_variable = is_atom(after) or is_operator or after.text in ("\\ln", "\\log")
         return is_variable and not node.font and (self.in_integral or not node.sup)
 
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from symlink_cli.document import Document
+from symlink_cli.document import Document, Paragraph
 from symlink_cli.latex.formula import parse_formula
+from symlink_cli.latex.occurrences import symbols_in
 from symlink_cli.latex.readable import readable
 from symlink_cli.latex.symbols import base_letter, stem, without_exponent, without_indices
 from symlink_cli.notation import phrases
@@ -20,7 +21,7 @@ from symlink_cli.notation.evidence import Evidence
 from symlink_cli.notation.ignores import Ignores
 from symlink_cli.notation.lists import listed_definitions
 from symlink_cli.notation.mentions import find_mentions
-from symlink_cli.notation.relatives import Relatives, is_near_miss
+from symlink_cli.notation.relatives import Relatives, is_near_miss, undecorated
 from symlink_cli.notation.scopes import is_local
 from symlink_cli.notation.selection import symbol_key
 from symlink_cli.notation.shapes import is_symbol
@@ -81,10 +82,12 @@ def _times(row: Entry | Undescribed) -> str:
 
 
 def _undefined(glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
-    silent = [row for row in glossary.undescribed if not any(map(evidence.introduces, row.uses))]
+    silent = [row for row in glossary.undescribed if not evidence.introduce(row.uses)]
     names = {row.symbol for row in silent}
     introduced = [row for row in glossary.undescribed if row.symbol not in names]
-    relatives = Relatives(symbol_key(row.symbol) for row in (*glossary.entries, *introduced))
+    known = [symbol_key(row.symbol) for row in (*glossary.entries, *introduced)]
+    members = [found.symbol for key in known if key.startswith(("(", "\\{")) for found in symbols_in(key)]
+    relatives = Relatives(known + members)
     coordinates = _COORDINATES & {
         symbol_key(row.symbol) for row in (*glossary.entries, *glossary.undescribed)
     }
@@ -93,9 +96,9 @@ def _undefined(glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
         is_coordinate = key == "t" or (
             len(coordinates) > 1 and base_letter(key) in coordinates and "_" not in key
         )
-        if is_coordinate or relatives.explain(key) or relatives.hint_at(key, len(row.uses)):
+        if is_coordinate or relatives.hint_at(key, len(row.uses)):
             continue
-        if not all(map(evidence.is_placeholder, row.uses)):
+        if not all(evidence.is_placeholder(use) or evidence.is_unit(use) for use in row.uses):
             yield _Fault("undefined", row, f"is used {_times(row)} and never described")
 
 
@@ -142,9 +145,7 @@ def _redefined(document: Document, glossary: Glossary, evidence: Evidence) -> It
             and not is_local(document.paragraphs[entry.definition.paragraph])
         )
         for (earlier, _, old), (later, _, new) in zip(lasting, lasting[1:], strict=False):
-            are_unrelated = not phrases.telling_stems(old.description) & phrases.telling_stems(
-                new.description
-            )
+            are_unrelated = _are_unrelated(old.description, new.description)
             is_stated = evidence.is_stated(earlier) or evidence.is_stated(later)
             if are_unrelated and is_stated and 0 < later.paragraph - earlier.paragraph < _REACH:
                 message = (
@@ -153,43 +154,39 @@ def _redefined(document: Document, glossary: Glossary, evidence: Evidence) -> It
                 yield _Fault("redefined", new, message, later)
 
 
+def _are_unrelated(first: str, second: str) -> bool:
+    """No word in common, not even "function" or part of one, as in "timescale" and "length scale"."""
+    words, others = phrases.content_words(first), phrases.content_words(second)
+    return not any(word[:5] in other or other[:5] in word for word in words for other in others)
+
+
 def _is_sure(entry: Entry) -> bool:
     return entry.confidence >= SURE and not phrases.is_generic(entry.description)
 
 
 def _used_before_defined(document: Document, glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
-    paragraphs = document.paragraphs
-    for key, (entry, *others) in _by_symbol(glossary).items():
-        if (
-            others
-            or not entry.definition
-            or entry.origin == "authors"
-            or not _is_sure(entry)
-            or is_conventional(key)
-        ):
+    """A symbol with one meaning, and no decorated twin, is used a section or more ahead of its description."""
+    twins = Counter(undecorated(symbol_key(entry.symbol)) for entry in glossary.entries)
+    for entry in glossary.entries:
+        key, definition = symbol_key(entry.symbol), entry.definition
+        if not definition or entry.origin == "authors" or not _is_sure(entry) or twins[undecorated(key)] > 1:
             continue
-        early = [use for use in entry.uses if use.paragraph < entry.definition.paragraph]
-        # Floats move, and an abstract may run ahead of the paper.
+        early = [use for use in entry.uses if use.paragraph < definition.paragraph]
         first = next(
-            (
-                use
-                for use in early
-                if not use.inherited
-                and paragraphs[use.paragraph].kind in ("prose", "item")
-                and not _SUMMARY.search(paragraphs[use.paragraph].section)
-            ),
+            (use for use in early if _is_in_order(document.paragraphs[use.paragraph]) and not use.inherited),
             None,
         )
-        if first is None or is_local(paragraphs[entry.definition.paragraph]):
+        if first is None or is_local(document.paragraphs[definition.paragraph]) or is_conventional(key):
             continue
-        is_far = paragraphs[first.paragraph].section != entry.section
-        if (
-            is_far
-            and entry.definition.paragraph - first.paragraph < _REACH
-            and not any(map(evidence.introduces, early))
-        ):
+        is_ahead = document.paragraphs[first.paragraph].section != entry.section
+        if is_ahead and definition.paragraph - first.paragraph < _REACH and not evidence.introduce(early):
             message = f'is used before it is described as "{readable(entry.description)}"{_place(entry)}'
             yield _Fault("used-before-defined", entry, message, first)
+
+
+def _is_in_order(paragraph: Paragraph) -> bool:
+    """Floats move, and an abstract may run ahead of the paper."""
+    return paragraph.kind in ("prose", "item") and not _SUMMARY.search(paragraph.section)
 
 
 def _against_list(document: Document, glossary: Glossary) -> Iterator[_Fault]:

@@ -62,7 +62,8 @@ def linked_definitions(document: Document) -> list[Definition]:
 def sentence_spans(paragraph: Paragraph) -> list[tuple[int, int]]:
     """The sentences of a paragraph, or the rows of a table."""
     if paragraph.kind == "table":
-        return [row.span() for row in re.finditer(r"(?:[^\\]|\\[^\\])+", mask_formulas(paragraph))]
+        rows = re.finditer(r"\\\\|(?P<row>(?=\S)(?:[^\\]|\\(?!\\))++)", mask_formulas(paragraph))
+        return [row.span() for row in rows if row["row"]]
     return split_sentences(paragraph.text, paragraph.formulas)
 
 

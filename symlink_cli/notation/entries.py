@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
+from symlink_cli.document import Macro
 from symlink_cli.sourcemap import Source
 
 
@@ -68,6 +69,8 @@ class Glossary:
     undescribed: tuple[Undescribed, ...] = ()
     title: str = ""
     warnings: tuple[str, ...] = ()
+    # The paper's macros, which the spellings use.
+    macros: tuple[Macro, ...] = ()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

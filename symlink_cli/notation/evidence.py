@@ -6,42 +6,39 @@ The checks keep quiet where there is such a sign.
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from functools import cache
 
-from symlink_cli.document import DESCRIBING_LABELS, Document
+from symlink_cli.document import DESCRIBING_LABELS, Document, Formula
+from symlink_cli.latex.formula import parse_formula
 from symlink_cli.latex.statements import statements_in
 from symlink_cli.latex.symbols import canonical, without_power, write_row
 from symlink_cli.notation.descriptions import mask_formulas
 from symlink_cli.notation.entries import Use
 from symlink_cli.notation.formulas import equation_at
+from symlink_cli.notation.meanings import MIN_CONFIDENCE
 from symlink_cli.notation.phrases import FUNCTION_WORDS
-from symlink_cli.notation.shapes import formula_at, snap
+from symlink_cli.notation.shapes import formula_at, snap, split_parts
 
 # These read text in which each formula is masked as a run of `$`.
-_INTRODUCED_BEFORE = re.compile(
-    r"\b(?:let|where|denoted?(?: \w+){0,2}|defin\w+|call(?:ed)?|write|given|fix|choose|pick|take|consider|suppose"
-    r"|assume|for|all|each|every|some|any|exists?|there (?:is|are)|an?|as|with)(?: that)?,? (?:\$+,? (?:and )?)*$",
+_OTHERS = r"(?:\$++,? (?:and |or )?)*+$"
+_DEFINING_BEFORE = re.compile(
+    rf"\b(?:let|denot\w+(?: \w+){{0,2}}|defin\w+(?: as)?|call(?:ed)?|write|fix|choose|pick|given by|for (?:all|each"
+    rf"|every|some|any)|exists?|there (?:is|are)(?: an?)?),? {_OTHERS}",
     re.IGNORECASE,
 )
-_INTRODUCED_AFTER = re.compile(
-    r"(?:,? (?:and )?\$+)*(?:,? (?:(?:is|are|be|being|as) (?:the|an?|its|their|defined|called)|denot\w+|represent\w*"
-    r"|stands? for|refers? to|indicat\w+|describ\w+|measures|controls|the)\b| ?:|-dimensional|-?th\b)"
+_DEFINING_AFTER = re.compile(
+    r"(?:,? (?:and )?\$++)*+(?:,? (?:(?:is|are|be|being) (?:the|an?|its|their|defined|called)|denot\w+|represent\w*"
+    r"|stands? for|refers? to|indicat\w+|describ\w+|measures|controls|means)\b|-dimensional|-?th\b)"
 )
-_NOUN_BEFORE = re.compile(r"(?<![\\\w])([A-Za-z]{3,})(?:,? \(?|~)(?:\$+,? (?:and )?)*$")
+_NOUN_BEFORE = re.compile(rf"(?<![\\\w])([A-Za-z]{{3,}})(?:[,:]? \(?|~){_OTHERS}")
 _NOT_NOUN = re.compile(
-    r"(?:ing|ed|ly)$|^(?:since|because|that|small|large|high|low|get|have|obtain|use|see)$"
+    r"(?:ing|ed|ly)$|^(?:since|because|here|small|large|high|low|get|obtain|use|see|find|set)$"
 )
-
-
-def _placeholders(latex: str) -> set[str]:
-    return {
-        write_row([child])
-        for statement in statements_in(latex)
-        if statement.relation and statement.left and len(statement.left) <= 2
-        for node in statement.left
-        if node.kind == "fence"
-        for child in node.children
-    }
+_APPOSITION = re.compile(r",? (?:the|an?) |: |-[A-Za-z]")
+_AFTER_NUMBER = re.compile(r"\d\}? ?(?:\\[,; ]|~) ?\{?$")
+_MEMBERSHIP = frozenset(["\\in", ":", "\\subset", "\\subseteq", "\\sim"])
+_REACH = 120
 
 
 class Evidence:
@@ -51,54 +48,89 @@ class Evidence:
         self._linked = cache(self._linked_spans)
         self._placeholders = cache(_placeholders)
 
-    def introduces(self, use: Use) -> bool:
-        """Whether a use has a link however unsure, a formula of its own, or the wording of a definition."""
-        equation = equation_at(self._paragraphs[use.paragraph], use)
-        is_defined = equation is not None and not equation.is_value
-        is_linked = any(start <= use.start < end for start, end in self._linked(use.paragraph))
-        return is_defined or is_linked or self._is_worded(use)
+    def introduce(self, uses: Sequence[Use]) -> bool:
+        """Whether any use is defined. A mere noun beside it counts only the first time; a table's row always."""
+        in_prose = [use for use in uses if self._heads_inline_formula(use)]
+        return (
+            any(self.is_stated(use) for use in in_prose)
+            or any(map(self._is_named, in_prose[:1]))
+            or any(map(self._is_marked, uses))
+            or any(self._paragraphs[use.paragraph].kind == "table" for use in in_prose)
+        )
 
     def is_stated(self, use: Use) -> bool:
-        """Whether the words after a use define it: "$m$ is the ..."."""
-        formula = formula_at(self._paragraphs[use.paragraph], use.start, use.end)
-        return (
-            formula is not None
-            and _INTRODUCED_AFTER.match(self._masked(use.paragraph), formula.end) is not None
+        """Whether the words around a use define it: "$m$ is the ...", "let $m$ ..."."""
+        formula, masked = self._formula(use), self._masked(use.paragraph)
+        return formula is not None and bool(
+            _DEFINING_AFTER.match(masked, formula.end)
+            or _DEFINING_BEFORE.search(masked, max(0, formula.start - _REACH), formula.start)
         )
 
     def is_placeholder(self, use: Use) -> bool:
-        """Whether a formula has the symbol on its left side, as `f(x) = x^2` and `(x, y) = g` have `x`."""
-        paragraph = self._paragraphs[use.paragraph]
-        formula = formula_at(paragraph, use.start, use.end)
+        """Whether a formula has the symbol in brackets on its left side, as `f(x) = x^2` has `x`."""
+        text, formula = self._paragraphs[use.paragraph].text, self._formula(use)
+        name = without_power(canonical(text[use.start : use.end]))
+        return formula is not None and name in self._placeholders(text[formula.body_start : formula.body_end])
+
+    def is_unit(self, use: Use) -> bool:
+        """Whether a use is set off from a number, as in `3\\,\\Omega`."""
+        text = self._paragraphs[use.paragraph].text
+        return _AFTER_NUMBER.search(text, max(0, use.start - 8), use.start) is not None
+
+    def _formula(self, use: Use) -> Formula | None:
+        return formula_at(self._paragraphs[use.paragraph], use.start, use.end)
+
+    def _heads_inline_formula(self, use: Use) -> bool:
+        """Whether words about the formula are about this use: `x` in `x, y \\in X`, but not `X`."""
+        formula = self._formula(use)
+        if formula is None or formula.display:
+            return False
+        shapes = snap(self._paragraphs[use.paragraph], formula.start, formula.end)
+        return any(shape.start <= use.start < shape.head_end for shape in shapes)
+
+    def _is_named(self, use: Use) -> bool:
+        formula, masked = self._formula(use), self._masked(use.paragraph)
         if formula is None:
             return False
-        name = without_power(canonical(paragraph.text[use.start : use.end]))
-        return name in self._placeholders(paragraph.text[formula.body_start : formula.body_end])
+        noun = _NOUN_BEFORE.search(masked, max(0, formula.start - _REACH), formula.start)
+        word = noun[1].lower() if noun else "the"
+        nodes = parse_formula(self._paragraphs[use.paragraph].text[formula.body_start : formula.body_end])
+        return (
+            (word not in FUNCTION_WORDS and not _NOT_NOUN.search(word))
+            or _APPOSITION.match(masked, formula.end) is not None
+            or any(node.text in _MEMBERSHIP for node in nodes)
+        )
+
+    def _is_marked(self, use: Use) -> bool:
+        """Whether a use has a formula of its own, or a link however unsure."""
+        equation = equation_at(self._paragraphs[use.paragraph], use)
+        is_defined = equation is not None and not equation.is_value
+        return is_defined or any(start <= use.start < end for start, end in self._linked(use.paragraph))
 
     def _linked_spans(self, index: int) -> set[tuple[int, int]]:
-        """The symbols that have a link, without their arguments. A linked ratio introduces both its parts."""
+        """The linked symbols without their arguments. A ratio with a sure link introduces its parts."""
         paragraph = self._paragraphs[index]
-        linked = {relation.arg1 for relation in paragraph.relations if relation.label in DESCRIBING_LABELS}
+        entities = {entity.id: entity for entity in paragraph.entities}
         spans = set()
-        for entity in paragraph.entities:
-            if entity.id in linked:
-                shapes = snap(paragraph, entity.start, entity.end)
-                spans |= {(shape.start, shape.head_end) for shape in shapes} or {(entity.start, entity.end)}
+        for relation in paragraph.relations:
+            entity = entities[relation.arg1]
+            formula = formula_at(paragraph, entity.start, entity.end)
+            if formula is None or relation.label not in DESCRIBING_LABELS:
+                continue
+            shapes = snap(paragraph, entity.start, entity.end)
+            spans |= {(shape.start, shape.head_end) for shape in shapes}
+            if not shapes and not formula.display and relation.confidence >= MIN_CONFIDENCE:
+                spans.add((entity.start, entity.end))
         return spans
 
-    def _is_worded(self, use: Use) -> bool:
-        paragraph = self._paragraphs[use.paragraph]
-        formula = formula_at(paragraph, use.start, use.end)
-        if formula is None or formula.display or not snap(paragraph, use.start, use.end):
-            return False
-        masked = self._masked(use.paragraph)
-        window = max(0, formula.start - 120), formula.start
-        noun = _NOUN_BEFORE.search(masked, *window)
-        is_noun = (
-            noun is not None
-            and noun[1].lower() not in FUNCTION_WORDS
-            and not _NOT_NOUN.search(noun[1].lower())
-        )
-        return is_noun or bool(
-            _INTRODUCED_BEFORE.search(masked, *window) or _INTRODUCED_AFTER.match(masked, formula.end)
-        )
+
+def _placeholders(latex: str) -> set[str]:
+    return {
+        write_row(part)
+        for statement in statements_in(latex)
+        if len(statement.left) <= 2 and (statement.relation or len(statement.left) == 2)
+        for node in statement.left
+        for bracket in (node.children if node.kind == "group" else [node])
+        if bracket.kind == "fence"
+        for part, _ in split_parts([child for child in bracket.children if child.text != "&"])
+    }

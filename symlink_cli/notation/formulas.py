@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from symlink_cli.document import Document, Formula, Paragraph
+from symlink_cli.latex.formula import parse_formula
 from symlink_cli.latex.occurrences import symbols_in
 from symlink_cli.latex.statements import Statement, statement_latex, statements_in
 from symlink_cli.latex.symbols import without_power, write_row
@@ -15,7 +17,8 @@ from symlink_cli.notation.definitions import Definition
 from symlink_cli.notation.entries import Use
 from symlink_cli.notation.shapes import formula_at, is_symbol, without_arguments
 
-_BY_DEFINITION = ("\\coloneqq", "\\equiv", "\\triangleq", "\\doteq", "\\overset", "\\leftarrow")
+_BY_DEFINITION = ("\\coloneqq", "\\equiv", "\\triangleq", "\\doteq", "\\leftarrow")
+_LONGEST_CHAIN = 4
 _MAY_DEFINE = re.compile(r"[=≔≡≜]|\\(?:coloneq|equiv|triangleq|doteq|defeq|gets|leftarrow)")
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 
@@ -45,6 +48,9 @@ def defining_formula(
     """The formula, and the label of its equation. A plain `=` far from the definition must be the only one."""
     found = (equation_at(document.paragraphs[use.paragraph], use) for use in uses)
     equations = [equation for equation in found if equation and not equation.is_value]
+    equations.sort(
+        key=lambda equation: equation.use.start != equation.formula.body_start + equation.statement.start
+    )
     near = [equation for equation in equations if equation.use.paragraph == definition.paragraph]
 
     def is_in_section(use: Use) -> bool:
@@ -83,16 +89,18 @@ def _label_of_sentence(document: Document, definition: Definition) -> str | None
 
 @lru_cache(maxsize=8192)
 def _equations(body: str) -> dict[tuple[int, int], tuple[Statement, bool]]:
-    """By the span of the symbol on the left. An update such as `x = x + 1` defines nothing."""
+    """By the span of the symbol on the left of a sign. An update such as `x = x + 1` defines nothing."""
     equations: dict[tuple[int, int], tuple[Statement, bool]] = {}
     for statement in statements_in(body) if _MAY_DEFINE.search(body) else ():
-        if statement.relation in ("=", *_BY_DEFINITION) and is_symbol(statement.left) and statement.right:
-            head = without_arguments(statement.left)
-            right = symbols_in(body[statement.right[0].start : statement.right[-1].end])
-            name = write_row(head)
-            if statement.relation not in ("=", "\\leftarrow") or all(
-                without_power(found.symbol) != name for found in right
-            ):
-                is_value = all(found.role in ("name", "script") for found in right)
-                equations[head[0].start, head[-1].end] = statement, is_value
+        nodes = [*statement.left, *parse_formula(statement.relation), *statement.right]
+        relations = [at for at, node in enumerate(nodes) if node.kind == "relation"][:_LONGEST_CHAIN]
+        for before, at in pairwise([-1, *relations]):
+            left, right = nodes[before + 1 : at], nodes[at + 1 :]
+            if nodes[at].text in ("=", *_BY_DEFINITION) and right and is_symbol(left):
+                head = without_arguments(left)
+                found = symbols_in(body[right[0].start : right[-1].end])
+                is_update = any(without_power(symbol) == write_row(head) for symbol, *_ in found)
+                if not is_update or nodes[at].text not in ("=", "\\leftarrow"):
+                    is_value = all(occurrence.role in ("name", "script") for occurrence in found)
+                    equations[head[0].start, head[-1].end] = statement, is_value
     return equations

@@ -13,7 +13,7 @@ from symlink_cli.notation.entries import Entry, Glossary, Undescribed, Use
 from symlink_cli.notation.formulas import defining_formula
 from symlink_cli.notation.lists import listed_definitions
 from symlink_cli.notation.meanings import Meaning, gather_meanings
-from symlink_cli.notation.mentions import find_mentions, find_indices
+from symlink_cli.notation.mentions import find_indices, find_mentions
 from symlink_cli.notation.selection import select
 from symlink_cli.notation.uses import Found, assign_uses
 from symlink_cli.sourcemap import Source
@@ -41,6 +41,7 @@ def build_glossary(document: Document) -> Glossary:
         undescribed=tuple(_undescribed(document, found) for found in uses.undescribed.values()),
         title=document.title,
         warnings=document.warnings,
+        macros=document.macros,
     )
     return select(glossary)
 
@@ -96,7 +97,7 @@ def _symbol(document: Document, best: Definition, found: Sequence[Found]) -> tup
 
 def _undescribed(document: Document, found: Sequence[Found]) -> Undescribed:
     uses = [use for use, _ in found]
-    name = Counter(without_exponent(occurrence.symbol) for _, occurrence in found).most_common(1)[0][0]
+    name = without_exponent(found[0][1].symbol)
     exact = [use for use, occurrence in found if occurrence.symbol == name]
     typed = document.paragraphs[exact[0].paragraph].text[exact[0].start : exact[0].end] if exact else name
     symbol = typed if canonical(typed) == name else name

@@ -136,7 +136,7 @@ def _run_in_rows(paragraph: Paragraph, masked: str) -> list[_Row]:
         return []
     ends = [head.start() for head in heads[1:]] + [len(masked)]
     return [
-        _Row(head.span(), (head.end(), end), (head.start(), end))
+        _Row(head.span(), ((_DASH.match(masked, head.end()) or head).end(), end), (head.start(), end))
         for head, end in zip(heads, ends, strict=True)
     ]
 

@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from symlink_cli.latex.symbols import base_letter, stem, without_exponent, without_indices
 
-_MARKS = re.compile(r"'|\^\{(?:[*+-]|\\star|\\pm|0)\}")
-_WORD_SCRIPT = re.compile(r"[_^]\{[^{}]*(?<!\\)\b[A-Za-z]{3,}[^{}]*\}")
+_MARKS = re.compile(r"'|\^\{(?:[*+-]|\\star|\\pm|\\circ|0)\}")
+_WORD_SCRIPT = re.compile(r"[_^]\{[^{}]*(?:(?<!\\)\b[A-Za-z]{3,}|\\max|\\min)[^{}]*\}")
 _ONE_LABEL = re.compile(r"[_^]\{(?:[A-Za-z]+|\\[A-Za-z]+)(?:,\w+)?\}")
-_MANY_USES = 4
+# Marks that, unlike a dot or an arrow, have no one meaning.
+_OPEN_MARK = re.compile(r"\\(?:hat|tilde|bar|check|breve|star)\b|[*']")
+_MANY_USES = 3
 _TOKEN = re.compile(r"\\[A-Za-z]+|[^{}\s]")
 
 
@@ -18,19 +21,26 @@ class Relatives:
     """Tells whether a reader who knows some canonical symbols can work out another."""
 
     def __init__(self, known: Iterable[str]) -> None:
-        self._bare = {_bare(symbol) for symbol in known}
+        symbols = set(known)
+        self._bare = {undecorated(symbol) for symbol in symbols}
+        self._marks = Counter(mark for symbol in symbols for mark in set(_OPEN_MARK.findall(symbol)))
+        self._heads = {without_indices(symbol) for symbol in symbols}
         self._letters = {stem(symbol) for symbol in self._bare}
 
     def explain(self, symbol: str) -> bool:
         """True of `\\hat{x}`, `x'`, `\\mathbf{x}` and `x_{max}` given `x`, and of `x` given `x_{i}`."""
-        return _bare(symbol) in self._bare or _bare(_WORD_SCRIPT.sub("", symbol)) in self._bare
+        return undecorated(symbol) in self._bare or undecorated(_WORD_SCRIPT.sub("", symbol)) in self._bare
 
     def hint_at(self, symbol: str, n_uses: int) -> bool:
-        """Whether the letter is known and the reader can guess at its scripts.
+        """Whether a reader can guess at a symbol from its letter.
 
-        A symbol that keeps coming back has a meaning of its own, as `k_{B}` has beside `k`.
+        One that keeps coming back has a meaning of its own, as `k_{B}` has beside `k`, unless the paper
+        describes several others with the same accent.
         """
-        bare = _bare(symbol)
+        if self.explain(symbol):
+            has_new_mark = any(self._marks[mark] < 2 for mark in _OPEN_MARK.findall(symbol))
+            return n_uses < _MANY_USES or not has_new_mark or without_indices(symbol) in self._heads
+        bare = undecorated(symbol)
         letter = stem(bare)
         if letter not in self._letters or bare == letter:
             return False
@@ -38,7 +48,8 @@ class Relatives:
         return not is_simple or n_uses < (_MANY_USES if letter in self._bare else 2)
 
 
-def _bare(symbol: str) -> str:
+def undecorated(symbol: str) -> str:
+    """A canonical symbol less its accents, bold face, marks, powers and running indices."""
     symbol = without_indices(without_exponent(_MARKS.sub("", symbol)))
     head = stem(symbol)
     is_alphabet = re.search(r"\\math(?:cal|bb|frak|scr)", head)

@@ -1,0 +1,86 @@
+import pytest
+
+from symlink_cli.notation.checks import check_notation
+from symlink_cli.notation.config import CheckConfig
+from symlink_cli.notation.glossary import build_glossary
+
+FORCE = "The «1force» is \\[ ‹1F› = m a + q m, \\] % COMMENT\nwhere $‹2a›$ is the «2acceleration»."
+
+
+@pytest.fixture
+def check(paper):
+    def findings(source, **settings):
+        document = paper(source)
+        found = check_notation(document, build_glossary(document), CheckConfig(**settings))
+        return [(finding.rule, finding.symbol, finding.line) for finding in found]
+
+    return findings
+
+
+def test_undefined_symbols_come_most_used_first(check):
+    assert check("So $2 q$.\n\n" + FORCE + " Then $3 m$.") == [("undefined", "m", 3), ("undefined", "q", 1)]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        r"\[ e^{i \pi} + 1 \in \mathbb{R}^3 \]",
+        r"\[ \sum_{k=1}^{9} k^2 + \int_0^1 s \, ds \]",
+        r"\[ g(w) = w^2 \]",
+        r"Let $w$ be as before, and $u \in [0, 1]$.",
+        "Take $‹w›$ as «@.25 some weight».",
+        r"With the «position» $‹r›$ we get \[ \dot{r} + r_{\max} + r_1 \]",
+        r"It has $3\,\Omega$ and $5$ $\mu$m.",
+    ],
+)
+def test_what_needs_no_description_is_quiet(check, source):
+    assert check(source) == []
+
+
+def test_redefined(check):
+    source = "$‹h›$ is «Planck's constant».\n\nHere $‹h›$ is the «water depth»."
+    assert check(source) == [("redefined", "h", 3)]
+
+
+def test_a_theorem_may_reuse_a_letter(check):
+    assert check("$‹p›$ is the «pressure».\n\n\\begin{lemma} Let $‹p›$ be a «prime». \\end{lemma}") == []
+
+
+def test_used_before_defined_but_not_in_the_abstract(check):
+    later = "\n\\section{Model}\n$‹w›$ is the «width»."
+    assert check("\\section{Introduction}\nWe vary $2 w$." + later) == [("used-before-defined", "w", 2)]
+    assert check("\\begin{abstract}We vary $2 w$.\\end{abstract}" + later) == []
+
+
+def test_near_miss(check):
+    source = "We have\n\\[ 2 W_v = 1, \\]\nwhere $‹W_u›$ is the «solvation energy»."
+    assert check(source) == [("near-miss", "W_v", 2)]
+
+
+def test_unused_and_unlisted(check):
+    source = (
+        "\\nomenclature{$m$}{mass}\n\\nomenclature{$Q$}{heat}\n\\nomenclature{$s$}{solid phase}\n"
+        "\\section{One}\n$‹w›$ is the «width» of $m_s + m$.\n\\section{Two}\nSo $w$ grows."
+    )
+    assert check(source) == [("unlisted", "w", 5), ("unused", "Q", 2)]
+
+
+@pytest.mark.parametrize(
+    ("source", "left"),
+    [
+        (FORCE.replace("COMMENT", "symlink: ignore"), []),
+        (FORCE.replace("COMMENT", "symlink: ignore undefined -- standard"), []),
+        (FORCE.replace("COMMENT", "symlink: ignore redefined"), ["m", "q"]),
+        ("% symlink: ignore\n" + FORCE, []),
+        ("Text. % symlink: ignore\n" + FORCE, ["m", "q"]),
+        (FORCE + "\n\n% symlink: ignore $m$, Z\n", ["q"]),
+    ],
+)
+def test_ignore_comments(check, source, left):
+    assert [symbol for _, symbol, _ in check(source)] == left
+
+
+def test_ignores_in_the_configuration(check):
+    assert check(FORCE, ignore_symbols=("m",)) == [("undefined", "q", 1)]
+    assert check(FORCE, symbols_by_rule={"undefined": ("q",), "unused": ("m",)}) == [("undefined", "m", 1)]
+    assert check(FORCE, ignore_rules=("undefined",)) == check(FORCE, ignore_files=("pa*.tex",)) == []
