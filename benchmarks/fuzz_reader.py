@@ -29,75 +29,16 @@ from symlink_cli.sources import read_paper_bytes
 
 CASES = Path(__file__).parents[1] / "tests" / "reader-cases"
 SLOW_SECONDS = 10
-COMMANDS = sorted(
-    {
-        *commands.KNOWN,
-        *conditionals.HANDLERS,
-        *definitions.HANDLERS,
-        *glossaries.HANDLERS,
-        *prelude.DEFINITIONS,
-    }
-)
+EXPANDED = (conditionals.HANDLERS, definitions.HANDLERS, glossaries.HANDLERS, prelude.DEFINITIONS)
+COMMANDS = sorted(commands.KNOWN.union(*EXPANDED))
 ENVIRONMENTS = sorted({*commands.KNOWN_ENVIRONMENTS, *commands.FILE_ENVIRONMENTS, "verbatim", "a", "b"})
-FRAGMENTS = [
-    *"{{{}}}[]$$&#%~^_*= \n\r\0\\é",
-    *[
-        r"$$",
-        r"\\",
-        r"\[",
-        r"\]",
-        r"\(",
-        r"\)",
-        r"#1",
-        r"##",
-        r"\a",
-        r"\a",
-        r"\b",
-        r"\b",
-        r"{a}",
-        r"{b}",
-        r"{\a}",
-        r"{\b}",
-        r"[1]",
-        r"[2][x]",
-        r"\fi",
-        r"\else",
-        r"\endcsname",
-        r"\endinput",
-        r"\verb|",
-        r"\input{part}",
-        r"\input{main}",
-        r"\usepackage{local}",
-        r"\def\a{\b}",
-        r"\def\b#1{\a{#1}#1}",
-        r"\def\a#1\b{#1}",
-        r"\let\a\b",
-        r"\newenvironment{a}{\begin{b}}{\end{b}}",
-        r"\newenvironment{b}[1]{$}{$}",
-        r"\edef\a{\a\b}",
-        r"\ensuremath{",
-        r"\text{",
-        r"\intertext{",
-        r"\tag{by",
-        r"\newglossaryentry{a}{name={$\a$},description=\gls{a}}",
-        r"\nomenclature{$x$}{\b}",
-        r"\NewDocumentCommand\a{s",
-        r"o",
-        r"m",
-        r"e{^_}",
-        r"r()}{#3#4}",
-        r"\begin{tabular}{>{$}l<{$}*{2}{c}}",
-        r"\documentclass{local}",
-        r"\import{./}{part}",
-        r"\subfile{part}",
-        r"\abstract{",
-        r"\item[",
-        r"\footnote{",
-        r"\section{",
-        r"\url{%",
-    ],
-    "\n\n",
-]
+SNIPPETS = r"""$$ \\ \[ \] \( \) #1 ## \a \a \b \b {a} {b} {\a} {\b} [1] [2][x] \fi \else \endcsname \endinput
+    \input{part} \input{main} \usepackage{local} \def\a{\b} \def\b#1{\a{#1}#1} \def\a#1\b{#1} \let\a\b \verb|
+    \newenvironment{a}{\begin{b}}{\end{b}} \newenvironment{b}[1]{$}{$} \edef\a{\a\b} \ensuremath{ \text{
+    \intertext{ \tag{by \newglossaryentry{a}{name={$\a$},description=\gls{a}} \nomenclature{$x$}{\b}
+    \NewDocumentCommand\a{some{^_}r()}{#3#4} \begin{tabular}{>{$}l<{$}*{2}{c}} \documentclass{local}
+    \import{./}{part} \subfile{part} \abstract{ \item[ \footnote{ \section{ \url{%"""
+FRAGMENTS = [*"{{{}}}[]$$&#%~^_*= \n\r\0\\é", "\n\n", *SNIPPETS.split()]
 
 
 def mutate(text: str, seeds: Sequence[str], rng: random.Random) -> str:

@@ -243,12 +243,10 @@ PROTECTED = (
     | HEADING_LEVELS.keys()
     | {"caption", "footnote", "footnotetext"}
 )
-PROTECTED_ENVIRONMENTS = (
-    _names(
-        "document abstract quote proof itemize enumerate description figure table array cases thebibliography"
-    )
-    | _names("equation align gather multline eqnarray subequations displaymath tabular algorithm algorithmic")
-    | _names("matrix pmatrix bmatrix vmatrix")
+PROTECTED_ENVIRONMENTS = _names(
+    """document abstract quote proof itemize enumerate description figure table array cases thebibliography
+    equation align gather multline eqnarray subequations displaymath tabular algorithm algorithmic matrix
+    pmatrix bmatrix vmatrix"""
 )
 # Classes and packages implement the commands above, so their definitions of any of them are passed over.
 KNOWN = frozenset().union(

@@ -66,6 +66,8 @@ class Arguments:
         start = position = self.after_space(position)
         if not self.text.startswith(brackets[0], start):
             return None
+        if self.text.find(brackets[1], start, start + _MAX_OPTIONAL) < 0:
+            return None
         while match := _BRACKET_STOP.search(self.text, position, start + _MAX_OPTIONAL):
             if match[0] == brackets[1]:
                 return Span(start + 1, match.start())
@@ -75,7 +77,7 @@ class Arguments:
         return None
 
     def after_space(self, position: int) -> int:
-        return _end(_SPACE, self.text, position)
+        return _end(_SPACE, self.text, position) if self.text[position : position + 1] <= " " else position
 
     def after_row_end(self, position: int) -> int:
         """Past the star and the `[2pt]` of a `\\\\`."""

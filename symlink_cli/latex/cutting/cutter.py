@@ -11,13 +11,15 @@ from symlink_cli.latex.cutting.arguments import Arguments, Span
 from symlink_cli.latex.cutting.drafts import Mathematics, Part
 from symlink_cli.latex.cutting.flows import Flow, Flows
 from symlink_cli.latex.cutting.mathematics import copy_body, find_ending
-from symlink_cli.latex.delimiters import find_formulas
 from symlink_cli.latex.expansion.output import ExpandedText
 
 _STOP = re.compile(r"\\([a-zA-Z@]+|.)|[{}$&#\]\f]", re.DOTALL)
 _DOLLAR = re.compile(r"\\[\\$]|(\$)")
 _VERTICAL_SPACE = re.compile(r"\s*(?:\\(?:hline|toprule|midrule|bottomrule|endhead|endfirsthead)\b\s*)*")
 _CELL_STOP = re.compile(r"\\(?:\\|end\b|tabularnewline|multicolumn)|\\.|[{&$]", re.DOTALL)
+# Two words in a row before any group, which could be `\text{...}`.
+_PROSE = re.compile(r"[^{]*?(?<![\\\w])[a-z]{2,20}\s+[a-z]{2,20}\b")
+_SPAN = re.compile("[2-9]|[1-9][0-9]")
 _UNSEEN = commands.LAYOUT | commands.INVISIBLE
 _CLOSERS = {"(": r"\)", "[": r"\]"}
 
@@ -47,6 +49,7 @@ class Cutter:
             **dict.fromkeys(_CLOSERS, self._bracketed_math),
             "ensuremath": self._ensure_math,
             "label": self._label,
+            "multicolumn": self._multicolumn,
             "item": self._item,
         }
 
@@ -215,6 +218,19 @@ class Cutter:
         first = self.arguments.group(end)
         return self.read_inside(first, first.end + 1, self.flows.space) if first else end
 
+    def _multicolumn(self, start: int, end: int) -> int:
+        """Empty cells follow, so that later cells stay under their headings."""
+        flow = self.flows.current
+        count = self.arguments.inside(self.arguments.group(end)).strip()
+        after, kept = self.arguments.skip("mmk", end)
+        if kept is None or flow.kind != "table" or flow.inner_tables or not _SPAN.fullmatch(count):
+            return self._drop(start, end)
+        flow.column += int(count) - 1
+        flow.group_end = kept.end
+        return self.read_inside(
+            kept, after, partial(self.flows.add, Part(start, end, " & " + "& " * (int(count) - 2)))
+        )
+
     def _end_cell(self, start: int, end: int) -> int:
         flow = self.flows.current
         self.flows.space()
@@ -266,7 +282,7 @@ class Cutter:
         if self.text.startswith("$", end):
             return self.read_math(Part(start, end + 1), "$$", end + 1, display=True)
         ending = find_ending(self.arguments, end, "$")
-        if _reads_as_prose(self.text[end : ending.start]) and self._is_stray(start):
+        if _PROSE.match(self.text, end, ending.start) and self._is_stray(start):
             self.warn(start, "this $ is not closed, so it is read as a dollar sign")
             self.flows.add(Part(start, end, r"\$"))
             return end
@@ -282,10 +298,6 @@ class Cutter:
         end = self.text.find("\f", position)
         self._dollars_counted_to = end = len(self.text) if end < 0 else end
         return _DOLLAR.findall(self.text, position, end).count("$") % 2 == 1
-
-
-def _reads_as_prose(body: str) -> bool:
-    return body.count(" ") + body.count("\n") > 2 and not find_formulas(f"${body}$")
 
 
 def _skip(start: int, end: int) -> int:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from symlink_cli.document import Formula, ParagraphKind
 from symlink_cli.latex.expansion.output import ExpandedText
-from symlink_cli.latex.expansion.stream import Call
+from symlink_cli.latex.expansion.stream import Origin
 from symlink_cli.latex.source_file import HIDDEN, SourceFile
 from symlink_cli.sourcemap import MAX_TYPED, Run, would_fuse
 
@@ -58,76 +59,83 @@ class Rendering:
         self._chunks: list[str] = []
         self._length = 0
         self._space = False
-        self._call: Call | None = None
+        # The run being written: its origin and offset and, for a copy, its span in the file.
+        self._origin: Origin | None = None
+        self._offset = self._start = self._end = 0
         for part in parts:
             if isinstance(part, Part):
-                self._add(part)
+                self._add(*part)
             else:
                 self._add_formula(part)
+        self._begin_run(None, self._length)
         self.text = "".join(self._chunks)
 
     def _add_formula(self, formula: Mathematics) -> None:
+        opener, body, closer, display, labels = formula
         start = self._length + (self._space and self._length > 0)
-        self._add(formula.opener)
-        body_start = self._length
-        for part in formula.body:
-            self._add(part)
-        body_end = self._length + self._space
-        self._add(formula.closer)
-        self.formulas.append(
-            Formula(start, self._length, body_start, body_end, formula.display, formula.labels)
-        )
+        is_inline_copy = opener.end - opener.start == 1 and not opener.replacement and not closer.replacement
+        if is_inline_copy and body == [(opener.end, closer.start, None)]:
+            self._add(opener.start, closer.end, None)
+            body_start, body_end = start + 1, self._length - 1
+        else:
+            self._add(*opener)
+            body_start = self._length
+            for part in body:
+                self._add(*part)
+            body_end = self._length + self._space
+            self._add(*closer)
+        self.formulas.append(Formula(start, self._length, body_start, body_end, display, labels))
 
-    def _add(self, part: Part) -> None:
+    def _add(self, start: int, end: int, replacement: str | None) -> None:
         expanded = self._expanded
-        start, end, replacement = part
         if replacement is not None:
             if words := replacement.strip():
                 self._space |= replacement[0] == " "
-                self._write_made(words, expanded.call_at(start, end))
+                self._write(words, expanded.call_at(start, end), 0)
             self._space |= replacement[-1] == " "
             return
-        index = expanded.piece_at(start)
+        text, starts = expanded.text, expanded.starts
+        index = bisect_right(starts, start) - 1
         while start < end:
-            stop = min(end, expanded.starts[index + 1])
             origin, offset = expanded.origins[index]
-            for match in _WORDS.finditer(expanded.text, start, stop):
+            shift = offset - starts[index]
+            index += 1
+            stop = min(end, starts[index])
+            while start < stop and (match := _WORDS.search(text, start, stop)):
                 words, left = match[0], match.start()
                 self._space |= left > start
                 start = match.end()
-                if isinstance(origin, Call):
-                    self._write_made(HIDDEN.get(words, words), origin)
-                elif words in HIDDEN:
-                    self._write_made(HIDDEN[words], expanded.call_at(left, start))
+                if words in HIDDEN:
+                    self._write(HIDDEN[words], expanded.call_at(left, start), 0)
                 else:
-                    self._write_copy(words, origin, offset + left - expanded.starts[index])
+                    self._write(words, origin, left + shift)
             self._space |= start < stop
             start = stop
-            index += 1
 
-    def _write(self, words: str) -> int:
-        if self._chunks and (self._space or would_fuse(self._chunks[-1], words)):
-            self._chunks.append(" ")
-            self._length += 1
+    def _write(self, words: str, origin: Origin, start: int) -> None:
+        """`start` is where the words stand in their origin, if that is a file."""
+        chunks, offset = self._chunks, self._length
+        if offset and (self._space or would_fuse(chunks[-1], words)):
+            chunks.append(" ")
+            offset += 1
+        continues = origin is self._origin
+        if continues and isinstance(origin, SourceFile):
+            gap = start - self._end
+            continues = gap == offset - self._length and (not gap or origin.text[self._end] == " ")
+        if not continues:
+            self._begin_run(origin, offset)
+            self._start = start
+        chunks.append(words)
         self._space = False
-        self._chunks.append(words)
-        self._length += len(words)
-        return self._length - len(words)
+        self._length = offset + len(words)
+        self._end = start + len(words)
 
-    def _write_made(self, words: str, call: Call) -> None:
-        offset = self._write(words)
-        if call is not self._call:
-            self._call = call
-            file, start, end = call.file, call.start, call.end
+    def _begin_run(self, origin: Origin | None, offset: int) -> None:
+        last = self._origin
+        if isinstance(last, SourceFile):
+            self.runs.append(Run(self._offset, last.name, last.line(self._start), self._start, self._end))
+        elif last is not None:
+            file, start, end = last.file, last.start, last.end
             typed = " ".join(file.uncommented(start, end).split()) if end - start <= MAX_TYPED else ""
-            self.runs.append(Run(offset, file.name, file.line(start), start, end, typed))
-
-    def _write_copy(self, words: str, file: SourceFile, start: int) -> None:
-        run = Run(self._write(words), file.name, file.line(start), start, start + len(words))
-        if self._call is None and self.runs:
-            last = self.runs[-1]
-            in_step = last.start - last.offset == start - run.offset
-            if in_step and last[1:3] == run[1:3] and file.text[last.end : start] in ("", " "):
-                run = Run(*self.runs.pop()[:4], run.end)
-        self._call = None
-        self.runs.append(run)
+            self.runs.append(Run(self._offset, file.name, file.line(start), start, end, typed))
+        self._origin, self._offset = origin, offset

@@ -75,6 +75,8 @@ def _sides(name: str) -> re.Pattern[str]:
 def copy_body(arguments: Arguments, start: int, end: int) -> tuple[list[Part], tuple[str, ...]]:
     """The visible parts of a formula's body, and its labels."""
     text = arguments.text
+    if _SPECIAL.isdisjoint(_COMMAND.findall(text, start, end)):
+        return [Part(start, end)] if start < end else [], ()
     cuts: list[Part] = []
     labels = []
     in_text = Span(0, 0)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from symlink_cli.document import Macro
+from symlink_cli.latex.expansion.macros import Definition
 from symlink_cli.latex.expansion.stream import Call
 
 
@@ -27,4 +28,6 @@ class Declarations:
     entries: dict[str, Entry] = field(default_factory=dict)
     theorems: dict[str, str] = field(default_factory=dict)
     column_types: dict[str, str] = field(default_factory=dict)
+    # The arguments that a paper has given to a standard environment, whose meaning stays the same.
+    extra_arguments: dict[str, Definition] = field(default_factory=dict)
     hidden_environments: set[str] = field(default_factory=set)

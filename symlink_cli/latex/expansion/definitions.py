@@ -159,6 +159,8 @@ def _new_environment(expander: Expander, call: Call, *, xparse: bool = False, en
     else:
         closing, hidden = expander.read_text(), _HIDES_BODY.search(opening) is not None
     if not _may_define_environment(expander, name):
+        if parameters[:1] == (MANDATORY,) and not expander.package_depth:
+            expander.declared.extra_arguments[name] = Definition("", parameters)
         return
     if hidden:
         expander.declared.hidden_environments.add(name)

@@ -60,6 +60,8 @@ def environment_meanings(includes: Includes) -> dict[str, Meaning]:
             if definition := _definition(expander, "begin", name):
                 expander.execute(f"begin {name}", definition, call)
             else:
+                if name in expander.declared.extra_arguments and expander.stream.peek() == "{":
+                    expander.declared.extra_arguments[name].read_arguments(expander.stream, call)
                 _copy(expander, call, f"\\begin{{{name}}}")
 
     def end(expander: Expander, call: Call) -> None:
@@ -100,6 +102,7 @@ _BARE_ENVIRONMENTS = {
         *TABLES,
         "itemize",
         "enumerate",
+        "list",
         "trivlist",
         "minipage",
     )

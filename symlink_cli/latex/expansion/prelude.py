@@ -22,6 +22,7 @@ _MACROS = {
     "csgdef": ("m", r"\expandafter\gdef\csname#1\endcsname"),
     "@nameuse csuse": ("m", r"\csname#1\endcsname"),
     "glslink glsdisp": ("omm", "#3"),
+    "slash": ("", "/"),
     "enquote": ("sm", "``#2''"),
     "IEEEPARstart lettrine": ("omm", "#2#3"),
     "keywords": ("m", r"\par#1\par"),
