@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from itertools import groupby
 
 from math_core import LatexError, LatexToMathML
 from pylatexenc.latexencode import get_builtin_uni2latex_dict
 
+from symlink_cli.document import Macro
 from symlink_cli.latex.readable import readable_math, split_math
 from symlink_cli.notation.entries import Entry, Glossary
 
@@ -57,8 +59,9 @@ _MAX_FORMULA = 1000
 def nomencl(glossary: Glossary) -> str:
     r"""`\nomenclature` lines whose sort prefixes keep the glossary's order."""
     lines = [r"% Needs \usepackage{nomencl} and \makenomenclature; \printnomenclature prints the list."]
-    for number, entry in enumerate(glossary.entries, 1):
-        symbol, description = _symbol(entry, indexed=True), _description(entry, indexed=True)
+    symbols = _symbols(glossary, indexed=True)
+    for number, (entry, symbol) in enumerate(zip(glossary.entries, symbols, strict=True), 1):
+        description = _description(entry, indexed=True)
         lines.append(rf"\nomenclature[a{number:05}]{{{symbol}}}{{{description}}}")
     return "\n".join(lines) + "\n"
 
@@ -69,12 +72,12 @@ def glossaries(glossary: Glossary) -> str:
         r"% Needs \usepackage{glossaries} and \makeglossaries; \glsaddall\printglossaries prints the list."
     ]
     seen: Counter[str] = Counter()
-    for number, entry in enumerate(glossary.entries, 1):
+    for number, (entry, symbol) in enumerate(zip(glossary.entries, _symbols(glossary), strict=True), 1):
         key = "-".join(re.findall(r"[a-zA-Z0-9]+", entry.symbol)) or "symbol"
         seen[key] += 1
         suffix = f":{seen[key]}" if seen[key] > 1 else ""
         lines.append(
-            rf"\newglossaryentry{{sym:{key}{suffix}}}{{name={{{_symbol(entry)}}}, sort={{a{number:05}}},"
+            rf"\newglossaryentry{{sym:{key}{suffix}}}{{name={{{symbol}}}, sort={{a{number:05}}},"
             f"\n  description={{{_description(entry)}}}}}"
         )
     return "\n".join(lines) + "\n"
@@ -84,7 +87,7 @@ def longtable(glossary: Glossary) -> str:
     """A table that breaks across pages, with a column for values or units if any entry has one."""
     entries = glossary.entries
     columns = {
-        "Symbol": [_symbol(entry) for entry in entries],
+        "Symbol": _symbols(glossary),
         "Description": [_text(entry.description) for entry in entries],
     }
     optional = {
@@ -108,9 +111,28 @@ def longtable(glossary: Glossary) -> str:
     return "\n".join(lines) + "\n"
 
 
-def _symbol(entry: Entry, *, indexed: bool = False) -> str:
+def _symbols(glossary: Glossary, *, indexed: bool = False) -> list[str]:
+    prose_macros = _prose_macros(glossary.macros)
+    return [_symbol(entry, prose_macros, indexed) for entry in glossary.entries]
+
+
+def _prose_macros(macros: Sequence[Macro]) -> set[str]:
+    """The commands that open mathematics, themselves or through another, and so cannot stand inside it."""
+    callers = defaultdict(list)
+    for macro in macros:
+        for token in set(_TOKEN.findall(macro.body)):
+            callers[token].append("\\" + macro.name)
+    found: set[str] = set()
+    pending = ["$", r"\("]
+    while pending:
+        found.add(command := pending.pop())
+        pending += callers.pop(command, [])
+    return found
+
+
+def _symbol(entry: Entry, prose_macros: set[str], indexed: bool) -> str:
     for latex in (*entry.spellings, entry.symbol):
-        if _is_contained(latex):
+        if _is_contained(latex) and prose_macros.isdisjoint(_TOKEN.findall(latex)):
             return rf"\ensuremath{{{_math(latex, indexed)}}}"
     return rf"\mbox{{{_escape(readable_math(entry.symbol), indexed)}}}"
 

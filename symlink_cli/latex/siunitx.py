@@ -5,13 +5,12 @@ from __future__ import annotations
 import re
 
 from symlink_cli.latex.math_commands import CHARACTERS
+from symlink_cli.latex.patterns import GROUP, OPTION
 
-_GROUP = r"\s*\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
-_OPTIONS = r"(?:\s*\[[^\[\]]{0,200}\])?"
 SIUNITX = re.compile(
-    rf"\\(?:(?:SI|qty)range{_OPTIONS}(?:{_GROUP}){{3}}"
-    rf"|(?:(?:SI|qty)(?:list|product)?|numrange){_OPTIONS}(?:{_GROUP}){{2}}"
-    rf"|(?:si|unit|ang|num(?:list|product)?){_OPTIONS}{_GROUP})"
+    rf"\\(?:(?:SI|qty)range{OPTION}?(?:{GROUP}){{3}}"
+    rf"|(?:(?:SI|qty)(?:list|product)?|numrange){OPTION}?(?:{GROUP}){{2}}"
+    rf"|(?:si|unit|ang|num(?:list|product)?){OPTION}?{GROUP})"
 )
 
 
@@ -42,8 +41,8 @@ _EXPONENT = re.compile(r"(?<![A-Za-z\\])([\d.)]?)\s?[eEdD]\+?(-?\d+)")
 
 def siunitx_math(match: re.Match[str]) -> str:
     r"""A match of `SIUNITX` as a formula: `\SI{9.8}{\metre\per\second}` gives `9.8\,\mathrm{m\,s^{-1}}`."""
-    command, rest = re.split(rf"\b{_OPTIONS}(?=\s*\{{)", match[0].replace("$", ""), maxsplit=1)
-    arguments = [group.strip()[1:-1] for group in re.findall(_GROUP, rest)]
+    command, rest = re.split(rf"\b{OPTION}?(?=\s*\{{)", match[0].replace("$", ""), maxsplit=1)
+    arguments = [group.strip()[1:-1] for group in re.findall(GROUP, rest)]
     if command == r"\ang":
         parts = zip(arguments[0].split(";"), "°′″", strict=False)
         return "".join(rf"{_number(part)}\text{{{sign}}}" for part, sign in parts if part)

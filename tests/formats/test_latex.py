@@ -4,6 +4,7 @@ import subprocess
 
 import pytest
 
+from symlink_cli.document import Macro
 from symlink_cli.formats.latex import glossaries, longtable, nomencl
 from symlink_cli.notation.entries import Entry, Glossary
 
@@ -20,6 +21,12 @@ def one(*arguments, **more):
 def test_nomencl_uses_the_authors_macro_and_shows_value_and_unit():
     lines = nomencl(one(r"\omega_0", "natural frequency", r"\wn", value="2.86", unit="rad/s")).splitlines()
     assert lines[1:] == [r"\nomenclature[a00001]{\ensuremath{\wn}}{natural frequency (2.86 rad/s)}"]
+
+
+def test_a_macro_that_opens_mathematics_itself_is_expanded():
+    macros = (Macro("Tzero", 0, "$T_0$"), Macro("start", 0, r"\Tzero"))
+    glossary = Glossary(entries=(entry("T_0", "temperature", r"\start", r"\Tzero"),), macros=macros)
+    assert r"\ensuremath{T_0}" in nomencl(glossary)
 
 
 def test_two_meanings_of_a_symbol_get_two_glossaries_keys():

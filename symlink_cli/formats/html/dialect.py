@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import re
 
+from symlink_cli.latex.patterns import GROUP, OPTION
 from symlink_cli.latex.readable import plain_text
 from symlink_cli.latex.siunitx import SIUNITX, siunitx_math
 
-GROUP = r"\s*\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\})*+\}"
-OPTION = r"(?:\s*\[[^\[\]]{0,200}\])"
+# math-core has no command that tags an element, so a span travels through it as a colour. Until the author's
+# own colours are gone, the span is a group that begins with one private-use character.
+FIRST_TAG = 0xF0000
+TAG = re.compile("[\U000f0000-\U0010ffff]")
 
 # Commands of amsmath, physics and the like that rearrange their arguments.
 MACROS = {
@@ -77,18 +80,23 @@ _REWRITTEN = re.compile(
     | \\begin\s*\{{(?:array|tabular)\}}{OPTION}?(?P<columns>{GROUP})
     | \\multicolumn(?:{GROUP}){{2}}
     | \\(?P<side>begin|end)\s*\{{(?P<environment>[A-Za-z]+)\*?\}}
-        (?:(?<=at\}}){GROUP} | (?<=at\*\}}){GROUP} | \[[tbc]\])?
+        (?:\[[tbc]\])?(?:(?:(?<=at\}})|(?<=at\*\}}))\{{\d+\}} | \{{r[cC]?l\}})?
     | (?P<row>\\\\)\*?(?:\[\s*-?[\d.]+\s*\\?[a-z]+\s*\])?
     | (?P<command>\\[A-Za-z]+ | \\.)""",
     re.VERBOSE | re.DOTALL,
 )
-_INNER_MATH = re.compile(r"(?<!\\)\$((?:\\.|[^$\\])*+)\$|\\\((.*?)\\\)|\\ensuremath(" + GROUP + ")")
+_INNER_MATH = re.compile(
+    rf"(?<!\\)\$((?:\\.|[^$\\])*+)\$|\\\((.*?)\\\)|\\ensuremath({GROUP})"
+    rf"|\{{(?P<tag>{TAG.pattern})(?P<tagged>[^{{}}$]*)\}}"
+)
 _TEXT_ESCAPES = {ord(sign): "\\" + sign for sign in "#%&_{}"} | {ord("^"): "ˆ", ord("~"): "∼"}
 
 
 def to_dialect(latex: str) -> str:
+    """A formula as math-core reads it, in which the group with tag number `n` has colour `n`."""
     # The second column of `cases*` is text, with `$` around its mathematics.
-    return re.sub(r"(?<!\\)\$", r"\\ ", _REWRITTEN.sub(_rewrite, latex))
+    latex = re.sub(r"(?<!\\)\$", r"\\ ", _rewritten(latex))
+    return TAG.sub(lambda tag: rf"\color[HTML]{{{ord(tag[0]) - FIRST_TAG:06X}}}", latex)
 
 
 def in_environment(body: str, name: str) -> str:
@@ -107,18 +115,22 @@ def as_text(text: str, style: str = "text") -> str:
     return rf"\{style}{{{escaped}}}" if text else ""
 
 
+def _rewritten(latex: str) -> str:
+    return _REWRITTEN.sub(_rewrite, latex)
+
+
 def _rewrite(match: re.Match[str]) -> str:
     if command := match["command"]:
         return _COMMANDS[command] + " " if command in _COMMANDS else command
     if match["quantity"]:
-        return "{" + to_dialect(SIUNITX.sub(siunitx_math, match[0])) + "}"
+        return "{" + _rewritten(SIUNITX.sub(siunitx_math, match[0])) + "}"
     if match["text"]:
         text = _text(match["text"].strip()[1:-1], match["style"])
         return rf"{text}\\" if match["style"].endswith("intertext") else text
     if match["chemical"]:
         return _chemical(match["chemical"].strip()[1:-1])
     if match["angle"]:
-        return to_dialect(match["sized"]) + (r"\langle " if match["angle"] == "<" else r"\rangle ")
+        return _rewritten(match["sized"]) + (r"\langle " if match["angle"] == "<" else r"\rangle ")
     if match["operator"] or match["rule"]:
         return r"\mathrm" if match["operator"] else r"\frac"
     if match["reference"]:
@@ -145,7 +157,8 @@ def _text(content: str, command: str) -> str:
     style = command if command in _TEXT_STYLES else "text"
     pieces, at = [], 0
     for inner in _INNER_MATH.finditer(content):
-        math = to_dialect(inner[inner.lastindex or 0])
+        found = inner[inner.lastindex or 0]
+        math = inner["tag"] + _words(found, style) if inner["tag"] else _rewritten(found)
         pieces += [_words(content[at : inner.start()], style), f"{{{math}}}"]
         at = inner.end()
     return "{" + "".join(pieces) + _words(content[at:], style) + "}"

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
-from symlink_cli.formats.html.dialect import MACROS, as_text, in_environment, to_dialect
+from symlink_cli.formats.html.dialect import FIRST_TAG, MACROS, TAG, as_text, in_environment, to_dialect
 from symlink_cli.latex.readable import readable_math, split_math
 
 # math-core recurses on the machine's stack, and the whole process dies when that runs out. A formula
@@ -23,10 +23,6 @@ _LONG_INLINE = 24
 _CONVERTER = LatexToMathML(allow_unreliable_rendering=True, fancy_error=False, macros=MACROS)
 _DOUBLE_SCRIPT = re.compile(r"(\d+): Duplicate subscript")
 _UNKNOWN = re.compile(r'Unknown command "(\\[A-Za-z]+)"')
-# math-core has no command that tags an element, so a span travels through it as a colour. On the way
-# there it is one private-use character, which the rewriting of the author's own colours cannot mistake.
-_FIRST_TAG = 0xF0000
-_TAG = re.compile("[\U000f0000-\U0010ffff]")
 _COLOURED = re.compile(r'<mrow style="color:#([0-9A-F]{6});">(?:<mi>([^<]*)</mi></mrow>)?')
 # math-core leaves out the space after a function's name before a group, and a tagged span is a group.
 _APPLIED = re.compile(r'<mo>(?=&ApplyFunction;</mo>(?:<ms[a-z]+>)?<mrow style="color)')
@@ -55,7 +51,7 @@ def described(description: str) -> Markup:
 
 @lru_cache(maxsize=16384)
 def _convert(latex: str, spans: tuple[Span, ...], environment: str | None) -> Markup:
-    latex = _TAG.sub("\ufffd", latex)
+    latex = TAG.sub("\ufffd", latex)
     spans = _nested(spans, len(latex))
     for tried in (spans, ()) if spans else ((),):
         if (converted := _try(_tagged(latex, tried), environment)) is not None:
@@ -82,7 +78,7 @@ def _nested(spans: Sequence[Span], length: int) -> tuple[Span, ...]:
 
 
 def _tagged(latex: str, spans: Sequence[Span]) -> str:
-    edges = [(span.start, 1, "{" + chr(_FIRST_TAG + number)) for number, span in enumerate(spans)]
+    edges = [(span.start, 1, "{" + chr(FIRST_TAG + number)) for number, span in enumerate(spans)]
     edges += [(span.end, 0, "}") for span in spans]
     pieces, at = [], 0
     for offset, _, edge in sorted(edges):
@@ -95,7 +91,6 @@ def _try(latex: str, environment: str | None) -> str | None:
     if latex.count("\\") > _MAX_COMMANDS or latex.count("{") > 2 * _MAX_COMMANDS:
         return None
     latex = to_dialect(latex if environment is None else in_environment(latex, environment))
-    latex = _TAG.sub(lambda tag: rf"\color[HTML]{{{ord(tag[0]) - _FIRST_TAG:06X}}}", latex)
     if _DEFINITION.search(latex):
         return None
     for _ in range(_MAX_REPAIRS):

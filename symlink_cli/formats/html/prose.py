@@ -10,8 +10,8 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 
 from symlink_cli.document import Formula, Paragraph
-from symlink_cli.formats.html.dialect import GROUP, OPTION
 from symlink_cli.formats.html.mathml import Span, mathml
+from symlink_cli.latex.patterns import GROUP, OPTION
 from symlink_cli.latex.readable import plain_text, readable
 from symlink_cli.latex.siunitx import SIUNITX
 
@@ -20,6 +20,7 @@ _COMMAND = re.compile(
     | \\[A-Za-z]*[cC]ite[A-Za-z]*\*?(?P<notes>{OPTION}{{0,2}})(?P<keys>{GROUP})
     | \\(?P<reference>(?:eq|auto|page|name|sub|[cCv])?ref)\*?(?P<labels>{GROUP})
     | \\(?:url|path|nolinkurl)(?P<address>{GROUP})
+    | (?P<newline>\\\\)
     | \\(?P<script>textsuperscript|textsubscript)(?P<raised>{GROUP})""",
     re.VERBOSE,
 )
@@ -116,6 +117,8 @@ class Prose:
     def _command(self, found: re.Match[str]) -> Markup:
         if found["math"]:
             return mathml(self._text[found.start() : found.end()])
+        if found["newline"]:
+            return Markup("<br>")
         if found["keys"]:
             notes = [readable(plain_text(note)) for note in re.findall(r"\[(.*?)\]", found["notes"])]
             cited = ", ".join(filter(None, [*_names(found["keys"]), *notes[-1:]])).replace("\0", "")

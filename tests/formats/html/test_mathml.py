@@ -29,6 +29,7 @@ def test_a_span_is_tagged_as_a_bare_argument_and_inside_another():
 
 def test_a_span_is_tagged_inside_text_and_alignments():
     assert tagged(r"a &= 1 \\ &= 0 \text{ if $q > 0$}", "q", environment="align") == ["q"]
+    assert tagged(r"z + \text{net CAP}", "z", "CAP") == ["z", "CAP"]
 
 
 def test_the_authors_colours_are_not_taken_for_spans():
@@ -46,6 +47,8 @@ def test_a_span_that_would_break_the_formula_is_dropped():
     [
         (r"a &=& b \nonumber \\[2pt] c &=& d \label{eq:c}", "eqnarray", "a=bc=d"),
         (r"\begin{split} a &= b \end{split} \tag{3}", "equation", "a=b"),
+        (r"{a} &= b", "alignat", "a=b"),
+        (r"\begin{alignedat}{2} a &= b \end{alignedat}", "", "a=b"),
         (r"a \\ b", "multline", "ab"),
         (r"\begin{array}{@{}c|p{2cm}} a & b \\ \hline c & d \end{array}", "", "abcd"),
         (r"\mbox{for all $x$}", None, "forallx"),

@@ -1,6 +1,7 @@
 const paper = document.querySelector("main");
 const card = byId("card");
 const MARGIN = 8;
+const TALL = 120;
 
 let explained = null; // The symbol or marked span that the card stands beside.
 let chosen = null; // The meaning whose uses are lit: { entry, uses, at, origin }.
@@ -39,9 +40,12 @@ function placeCard() {
   const box = explained.getBoundingClientRect();
   const { offsetWidth: width, offsetHeight: height } = card;
   const widest = document.documentElement.clientWidth - width - MARGIN;
-  const above = box.top - height - MARGIN;
+  // The card leaves the whole formula in view, unless that would take it far from the symbol.
+  const formula = explained.closest("math")?.getBoundingClientRect();
+  const { top, bottom } = formula && formula.height < TALL ? formula : box;
+  const above = top - height - MARGIN;
   card.style.left = `${Math.max(MARGIN, Math.min(box.left + (box.width - width) / 2, widest))}px`;
-  card.style.top = `${above >= MARGIN ? above : box.bottom + MARGIN}px`;
+  card.style.top = `${above >= MARGIN ? above : bottom + MARGIN}px`;
 }
 
 function reveal(target) {
