@@ -58,7 +58,7 @@ def _with_value(entry: Entry, values_at: Callable[[Use], set[_Value]]) -> Entry:
     defined = values_at(entry.definition) if entry.definition else set()
     values = defined | {value for use in entry.uses if not use.inherited for value in values_at(use)}
     units = {unit for _, unit in values}
-    # Away from the definition, a bare number or a zero mostly picks a case, as in "for n = 2" or "at t = 0 s".
+    # Away from the definition, a bare number or a zero mostly picks a case, as in "n = 2" or "t = 0 s".
     if len(values) == 1 and (defined or all(unit and value != "0" for value, unit in values)):
         value, unit = values.pop()
         return replace(entry, value=_escaped(value), unit=_escaped(unit) or entry.unit)

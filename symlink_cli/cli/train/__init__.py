@@ -3,11 +3,12 @@
 import click
 
 from symlink_cli.cli.train.joint import joint
+from symlink_cli.cli.train.measure import measure
 from symlink_cli.cli.train.ner import ner
 from symlink_cli.cli.train.re import re
 
 
-@click.group(commands=[joint, ner, re])
+@click.group(commands=[joint, ner, re, measure])
 def train() -> None:
     """Train a model on labelled paragraphs.
 
