@@ -1,13 +1,13 @@
 """Draw random glossary rows or findings for a judge to read, and score the judge's verdicts.
 
-    python benchmarks/draw_sample.py rows PAPERS_FOLDER --size 200 --seed 1 --verdicts rows.tsv > rows.txt
-    python benchmarks/draw_sample.py findings PAPERS_FOLDER --size 100 --seed 1 --verdicts findings.tsv > findings.txt
+    python benchmarks/draw_sample.py rows PAPERS_FOLDER --seed 1 --verdicts rows.tsv > rows.txt
+    python benchmarks/draw_sample.py findings PAPERS_FOLDER --seed 1 --verdicts findings.tsv > findings.txt
     python benchmarks/draw_sample.py score rows.tsv
 
 What is printed quotes the papers. The verdict file does not, so it can be kept: it has a line for each item,
 whose last column the judge fills with `yes` or `no`. A row gets `yes` if its description is what the symbol
-means at that place and tells a reader something; a finding, if what it says of the paper is true and an author
-would want to know.
+means at that place and tells a reader something; a finding, if what it says of the paper is true and an
+author would want to know.
 """
 
 import argparse
@@ -30,7 +30,8 @@ MOST_PASSAGES = 6
 def passage(document, use) -> str:
     paragraph = document.paragraphs[use.paragraph]
     source, text = paragraph.locate(use.start, use.end), paragraph.text
-    marked = f"{text[max(0, use.start - MARGIN) : use.start]}>>{text[use.start : use.end]}<<{text[use.end :][:MARGIN]}"
+    before, after = text[max(0, use.start - MARGIN) : use.start], text[use.end : use.end + MARGIN]
+    marked = f"{before}>>{text[use.start : use.end]}<<{after}"
     return f"  {source.file}:{source.line}: {marked}" if source else f"  {marked}"
 
 

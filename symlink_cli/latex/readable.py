@@ -29,7 +29,8 @@ _OPERANDS = (*_WORDS, "letter", "number", "accent", "fence", "group", "command")
 _ARGUMENT = r"\{(?P<%s>(?:[^{}]|\{[^{}]*+\})*+)\}"
 _OPTIONS = r"\*?(?:\[[^\[\]]{0,200}\]){0,2}"
 _PROSE = re.compile(
-    rf"""(?:[\s~]?\\[A-Za-z]*cite[A-Za-z]* | \\(?:label|index|footnote|[hv]space|begin|end|(?:text)?color|href))
+    rf"""(?:[\s~]?\\[A-Za-z]*cite[A-Za-z]*
+        | \\(?:label|index|footnote|[hv]space|begin|end|(?:text)?color|href))
         {_OPTIONS}{_ARGUMENT % "gone"}
     | \\(?P<reference>(?:eq|auto|page|name|[cCv])?ref)\*?{_ARGUMENT % "label"}
     | (?P<quantity>{SIUNITX.pattern})

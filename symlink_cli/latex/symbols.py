@@ -19,7 +19,7 @@ _POWER = re.compile(
     r"\^\{(?:[-+]?(?:[1-9][\d./]*|0\.\d+|\\frac\{\d+\}\{\d+\})|-?(?:T|\\top|\\math(?:sf|tt)\{T\})|\\dagger)\}$"
 )
 _INDEX_TOKEN = re.compile(r"\\[A-Za-z]+|\S")
-_INDEX_SIGNS = frozenset("0123456789+-/()[]:'") | {"\\pm", "\\dots"}
+_INDEX_SIGNS = frozenset("0123456789+-/()[]:'=") | {"\\pm", "\\dots"}
 _DECORATION = re.compile(r"\\(?:math[a-z]+|hat|tilde|bar|vec|d+ot|check|breve|underline|Delta |delta )|[{}]")
 
 

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 from symlink_cli.document import Document, Paragraph
 from symlink_cli.latex.formula import parse_formula
 from symlink_cli.latex.occurrences import symbols_in
 from symlink_cli.latex.readable import readable
-from symlink_cli.latex.symbols import base_letter, stem, without_exponent, without_indices
+from symlink_cli.latex.symbols import base_letter, canonical, stem, without_exponent, without_indices
 from symlink_cli.notation import phrases
 from symlink_cli.notation.config import CheckConfig
 from symlink_cli.notation.conventions import is_conventional
@@ -84,13 +85,11 @@ def _times(row: Entry | Undescribed) -> str:
 def _undefined(glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
     silent = [row for row in glossary.undescribed if not evidence.introduce(row.uses)]
     names = {row.symbol for row in silent}
-    introduced = [row for row in glossary.undescribed if row.symbol not in names]
-    known = [symbol_key(row.symbol) for row in (*glossary.entries, *introduced)]
+    known = [symbol_key(entry.symbol) for entry in glossary.entries]
+    known += [symbol_key(row.symbol) for row in glossary.undescribed if row.symbol not in names]
     members = [found.symbol for key in known if key.startswith(("(", "\\{")) for found in symbols_in(key)]
     relatives = Relatives(known + members)
-    coordinates = _COORDINATES & {
-        symbol_key(row.symbol) for row in (*glossary.entries, *glossary.undescribed)
-    }
+    coordinates = _COORDINATES & {*known, *map(symbol_key, names)}
     for row in silent:
         key = symbol_key(row.symbol)
         is_coordinate = key == "t" or (
@@ -144,14 +143,20 @@ def _redefined(document: Document, glossary: Glossary, evidence: Evidence) -> It
             and _is_sure(entry)
             and not is_local(document.paragraphs[entry.definition.paragraph])
         )
-        for (earlier, _, old), (later, _, new) in zip(lasting, lasting[1:], strict=False):
+        for (earlier, _, old), (later, _, new) in pairwise(lasting):
             are_unrelated = _are_unrelated(old.description, new.description)
             is_stated = evidence.is_stated(earlier) or evidence.is_stated(later)
-            if are_unrelated and is_stated and 0 < later.paragraph - earlier.paragraph < _REACH:
+            is_near = 0 < later.paragraph - earlier.paragraph < _REACH
+            if are_unrelated and is_stated and is_near and not _differ_in_arguments(old, new):
                 message = (
                     f'is "{readable(new.description)}" here, but "{readable(old.description)}"{_place(old)}'
                 )
                 yield _Fault("redefined", new, message, later)
+
+
+def _differ_in_arguments(first: Entry, second: Entry) -> bool:
+    """`p(x)` and `p(y|x)` are told apart by their arguments."""
+    return len({canonical(first.symbol), canonical(second.symbol), symbol_key(first.symbol)}) == 3
 
 
 def _are_unrelated(first: str, second: str) -> bool:
@@ -165,7 +170,7 @@ def _is_sure(entry: Entry) -> bool:
 
 
 def _used_before_defined(document: Document, glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
-    """A symbol with one meaning, and no decorated twin, is used a section or more ahead of its description."""
+    """A symbol with one meaning, and no decorated twin, is used a section ahead of its description."""
     twins = Counter(undecorated(symbol_key(entry.symbol)) for entry in glossary.entries)
     for entry in glossary.entries:
         key, definition = symbol_key(entry.symbol), entry.definition
@@ -198,14 +203,17 @@ def _against_list(document: Document, glossary: Glossary) -> Iterator[_Fault]:
     if not listed:
         return
     unused = [entry for entry in glossary.entries if not entry.uses and symbol_key(entry.symbol) in listed]
-    unused = [entry for entry in unused if is_symbol(parse_formula(entry.symbol))]
+    unused = [entry for entry in unused if _can_be_found(entry.symbol)]
     seen = _count_mentions(document) if unused else {}
     n_rows = {entry.symbol: int(entry.definition is not None) for entry in unused}
     for entry in unused:
         if seen.get(without_indices(symbol_key(entry.symbol)), 0) <= n_rows[entry.symbol]:
             yield _Fault("unused", entry, "is in the list of symbols, but is never used")
     relatives = Relatives(symbol_key(entry.symbol) for entry in glossary.entries if entry.origin == "authors")
-    for key, (entry, *_) in _by_symbol(glossary).items():
+    for key, (entry, *others) in _by_symbol(glossary).items():
+        # A letter with several meanings, or one that a theorem introduces, is a passing variable.
+        if others or not entry.definition or is_local(document.paragraphs[entry.definition.paragraph]):
+            continue
         sections = {document.paragraphs[use.paragraph].section for use in entry.uses}
         if len(sections) > 1 and _is_sure(entry) and not is_conventional(key) and not relatives.explain(key):
             yield _Fault(
@@ -213,16 +221,17 @@ def _against_list(document: Document, glossary: Glossary) -> Iterator[_Fault]:
             )
 
 
+def _can_be_found(symbol: str) -> bool:
+    """Not so a pattern such as `A \\cup B`, or a command that is defined out of sight."""
+    nodes = parse_formula(symbol)
+    return is_symbol(nodes) and nodes[0].kind not in ("fence", "function", "unknown")
+
+
 def _count_mentions(document: Document) -> dict[str, int]:
     """How often each symbol occurs in any part, as a script or under one too."""
-    counts: dict[str, int] = defaultdict(int)
-    for mentions in find_mentions(document):
-        for found in mentions.occurrences:
-            for name in {
-                without_indices(without_exponent(found.symbol)),
-                without_indices(found.symbol),
-                stem(found.symbol),
-                re.sub(r"_\{[^{}]*\}", "", found.symbol),
-            }:
-                counts[name] += 1
+    symbols = Counter(found.symbol for mentions in find_mentions(document) for found in mentions.occurrences)
+    counts: Counter[str] = Counter()
+    for symbol, count in symbols.items():
+        forms = (symbol, without_exponent(symbol), stem(symbol), re.sub(r"_\{[^{}]*\}", "", symbol))
+        counts.update(dict.fromkeys(map(without_indices, forms), count))
     return counts

@@ -30,7 +30,8 @@ _VERB_OF_MEANING = re.compile(r"\b(?:is|are|be|being|denot\w+|represent\w*|defin
 _EDGE = re.compile(r"[\w$'’-]")
 
 _LEADING = re.compile(
-    rf"^(?:[\s,.;:&)\]=–—-]+|(?:{_any_of(DETERMINERS)}|is|are|be|as|of|and|denotes?|where|let) (?!priori|posteriori))+",
+    r"^(?:[\s,.;:&)\]=–—-]+|\$[^$]*\$ (?=an? |the )"
+    rf"|(?:{_any_of(DETERMINERS)}|is|are|be|as|of|and|denotes?|where|let) (?!priori|posteriori))+",
     re.IGNORECASE,
 )
 _TRAILING = re.compile(rf"(?:[\s,.;:&(\[–—-]| {_any_of(FUNCTION_WORDS | {'Eq', 'Eqs', 'Fig'})})$")

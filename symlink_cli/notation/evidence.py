@@ -23,13 +23,14 @@ from symlink_cli.notation.shapes import formula_at, snap, split_parts
 # These read text in which each formula is masked as a run of `$`.
 _OTHERS = r"(?:\$++,? (?:and |or )?)*+$"
 _DEFINING_BEFORE = re.compile(
-    rf"\b(?:let|denot\w+(?: \w+){{0,2}}|defin\w+(?: as)?|call(?:ed)?|write|fix|choose|pick|given by|for (?:all|each"
-    rf"|every|some|any)|exists?|there (?:is|are)(?: an?)?),? {_OTHERS}",
+    r"\b(?:let|denot\w+(?: \w+){0,2}|defin\w+(?: as)?|call(?:ed)?|write|fix|choose|pick|given by"
+    rf"|for (?:all|each|every|some|any)|exists?|there (?:is|are)|an?),? {_OTHERS}",
     re.IGNORECASE,
 )
 _DEFINING_AFTER = re.compile(
-    r"(?:,? (?:and )?\$++)*+(?:,? (?:(?:is|are|be|being) (?:the|an?|its|their|defined|called)|denot\w+|represent\w*"
-    r"|stands? for|refers? to|indicat\w+|describ\w+|measures|controls|means)\b|-dimensional|-?th\b)"
+    r"(?:,? (?:and )?\$++)*+(?:,? (?:(?:is|are|be|being) (?:the|an?|its|their|defined|called)|denot\w+"
+    r"|represent\w*|stands? for|refers? to|indicat\w+|describ\w+|measures|controls|means)\b"
+    r"|-dimensional|-?th\b)"
 )
 _NOUN_BEFORE = re.compile(rf"(?<![\\\w])([A-Za-z]{{3,}})(?:[,:]? \(?|~){_OTHERS}")
 _NOT_NOUN = re.compile(
@@ -49,7 +50,7 @@ class Evidence:
         self._placeholders = cache(_placeholders)
 
     def introduce(self, uses: Sequence[Use]) -> bool:
-        """Whether any use is defined. A mere noun beside it counts only the first time; a table's row always."""
+        """Whether any use is defined. A mere noun beside it counts only the first time, or in a table."""
         in_prose = [use for use in uses if self._heads_inline_formula(use)]
         return (
             any(self.is_stated(use) for use in in_prose)

@@ -19,7 +19,11 @@ from symlink_cli.notation.shapes import formula_at, is_symbol, without_arguments
 
 _BY_DEFINITION = ("\\coloneqq", "\\equiv", "\\triangleq", "\\doteq", "\\leftarrow")
 _LONGEST_CHAIN = 4
-_MAY_DEFINE = re.compile(r"[=≔≡≜]|\\(?:coloneq|equiv|triangleq|doteq|defeq|gets|leftarrow)")
+# A cheap test on what follows a use: perhaps its arguments, and then a sign.
+_MAY_FOLLOW = re.compile(
+    r"(?:[\s&{}~]|\\[,;:! ])*+(?:(?:\\m?left|\\[bB]ig\w*|[(\[])[^=]{0,200}?)?"
+    r"(?:[=≔≡≜]|:=|\\(?:coloneq|equiv|triangleq|doteq|defeq|gets|leftarrow|vcentcolon))"
+)
 _LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 
 
@@ -34,8 +38,8 @@ class Equation(NamedTuple):
 
 
 def equation_at(paragraph: Paragraph, use: Use) -> Equation | None:
-    formula = formula_at(paragraph, use.start, use.end)
-    if formula is None:
+    formula = _MAY_FOLLOW.match(paragraph.text, use.end) and formula_at(paragraph, use.start, use.end)
+    if not formula:
         return None
     body = paragraph.text[formula.body_start : formula.body_end]
     found = _equations(body).get((use.start - formula.body_start, use.end - formula.body_start))
@@ -45,7 +49,7 @@ def equation_at(paragraph: Paragraph, use: Use) -> Equation | None:
 def defining_formula(
     document: Document, definition: Definition, uses: Iterable[Use]
 ) -> tuple[str | None, str | None]:
-    """The formula, and the label of its equation. A plain `=` far from the definition must be the only one."""
+    """The formula and its equation's label. A plain `=` away from the definition must be the only one."""
     found = (equation_at(document.paragraphs[use.paragraph], use) for use in uses)
     equations = [equation for equation in found if equation and not equation.is_value]
     equations.sort(
@@ -91,7 +95,7 @@ def _label_of_sentence(document: Document, definition: Definition) -> str | None
 def _equations(body: str) -> dict[tuple[int, int], tuple[Statement, bool]]:
     """By the span of the symbol on the left of a sign. An update such as `x = x + 1` defines nothing."""
     equations: dict[tuple[int, int], tuple[Statement, bool]] = {}
-    for statement in statements_in(body) if _MAY_DEFINE.search(body) else ():
+    for statement in statements_in(body):
         nodes = [*statement.left, *parse_formula(statement.relation), *statement.right]
         relations = [at for at, node in enumerate(nodes) if node.kind == "relation"][:_LONGEST_CHAIN]
         for before, at in pairwise([-1, *relations]):

@@ -15,12 +15,14 @@ from symlink_cli.notation.lists import listed_definitions
 from symlink_cli.notation.meanings import Meaning, gather_meanings
 from symlink_cli.notation.mentions import find_indices, find_mentions
 from symlink_cli.notation.selection import select
+from symlink_cli.notation.shapes import tidy
 from symlink_cli.notation.uses import Found, assign_uses
+from symlink_cli.notation.values import with_values
 from symlink_cli.sourcemap import Source
 
 _MOST_SPELLINGS = 8
 # Spellings are counted over a symbol's first uses: a book has thousands of `x`.
-_USES_FOR_SPELLINGS = 100
+_USES_FOR_SPELLINGS = 25
 
 
 def build_glossary(document: Document) -> Glossary:
@@ -37,7 +39,7 @@ def build_glossary(document: Document) -> Glossary:
     meanings = gather_meanings(definitions, indices)
     uses = assign_uses(document, mentions, meanings, indices)
     glossary = Glossary(
-        entries=tuple(_entry(document, meaning, uses.described[meaning]) for meaning in meanings),
+        entries=with_values((_entry(document, m, uses.described[m]) for m in meanings), document),
         undescribed=tuple(_undescribed(document, found) for found in uses.undescribed.values()),
         title=document.title,
         warnings=document.warnings,
@@ -57,7 +59,8 @@ def _entry(document: Document, meaning: Meaning, found: Sequence[Found]) -> Entr
     formula, equation = defining_formula(document, told, uses)
     symbol, typed = _symbol(document, best, found)
     exact = [use for use, occurrence in found if occurrence.symbol == best.shape.key]
-    others = [use for use, occurrence in found if without_power(occurrence.symbol) == occurrence.symbol]
+    forms = {occurrence.symbol: use for use, occurrence in reversed(found)}
+    others = sorted(use for form, use in forms.items() if without_power(form) == form)
     commonest = _spellings(document, exact) if canonical(symbol) == best.shape.key else []
     spellings = dict.fromkeys([*commonest, typed, *_spellings(document, others)])
     section = paragraph or (document.paragraphs[uses[0].paragraph] if uses else None)
@@ -90,8 +93,7 @@ def _symbol(document: Document, best: Definition, found: Sequence[Found]) -> tup
     n_applied = sum(occurrence.arguments is not None for _, occurrence in found)
     is_applied = best.listed or not shape.arguments or 2 * n_applied > len(found)
     end = shape.end if is_applied else shape.head_end
-    head = paragraph.text[shape.start : end]
-    symbol = shape.latex if is_applied else head if canonical(head) == shape.key else shape.key
+    symbol = shape.latex if is_applied else tidy(paragraph.text[shape.start : end], shape.key)
     return symbol, (_spellings(document, [Use(best.paragraph, shape.start, end)]) or [symbol])[0]
 
 
@@ -100,7 +102,7 @@ def _undescribed(document: Document, found: Sequence[Found]) -> Undescribed:
     name = without_exponent(found[0][1].symbol)
     exact = [use for use, occurrence in found if occurrence.symbol == name]
     typed = document.paragraphs[exact[0].paragraph].text[exact[0].start : exact[0].end] if exact else name
-    symbol = typed if canonical(typed) == name else name
+    symbol = tidy(typed, name)
     source = _locate(document, uses[0])
     return Undescribed(
         symbol=symbol,

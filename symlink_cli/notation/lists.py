@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from symlink_cli.document import Document, ListedSymbol, Paragraph
+from symlink_cli.latex.delimiters import formulas_touching
 from symlink_cli.latex.formula import parse_formula
 from symlink_cli.latex.readable import plain_text, readable
 from symlink_cli.notation.coordination import share_out
 from symlink_cli.notation.definitions import Definition, sentence_spans
 from symlink_cli.notation.descriptions import mask_formulas
 from symlink_cli.notation.phrases import content_words
-from symlink_cli.notation.shapes import Shape, formula_at, is_symbol, shape_of, split_parts
+from symlink_cli.notation.shapes import Shape, is_symbol, shape_of, split_parts
 
 Span = tuple[int, int]
 
@@ -95,12 +97,11 @@ def _typed(index: int, paragraph: Paragraph) -> Iterator[Definition]:
 
 
 def _cell_shapes(paragraph: Paragraph, cell: Span) -> list[Shape]:
-    shapes: list[Shape] = []
-    start, end = cell
-    while start < end and (formula := formula_at(paragraph, start, end)):
-        shapes[:0] = _shapes(paragraph.text[formula.body_start : formula.body_end], formula.body_start)
-        end = formula.start
-    return shapes
+    return [
+        shape
+        for formula in formulas_touching(paragraph.formulas, *cell)
+        for shape in _shapes(paragraph.text[formula.body_start : formula.body_end], formula.body_start)
+    ]
 
 
 def _shapes(latex: str, offset: int) -> list[Shape]:
@@ -191,7 +192,7 @@ def _table_rows(paragraph: Paragraph, masked: str, is_notation: bool) -> list[_R
 def _cells(masked: str, start: int, end: int) -> list[Span]:
     cuts = [start - 1, *(cut.start() for cut in re.compile(r"(?<!\\)&").finditer(masked, start, end)), end]
     cells = []
-    for left, right in zip(cuts, cuts[1:], strict=False):
+    for left, right in pairwise(cuts):
         cell = masked[left + 1 : right]
         cells.append((right - len(cell.lstrip()), right - len(cell.lstrip()) + len(cell.strip())))
     return cells

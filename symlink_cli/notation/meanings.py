@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
-from symlink_cli.latex.symbols import ANY_INDEX, family
+from symlink_cli.latex.symbols import ANY_INDEX, family, without_power
 from symlink_cli.notation import phrases
 from symlink_cli.notation.definitions import Definition
 from symlink_cli.notation.mentions import Indices
@@ -57,7 +57,7 @@ def gather_meanings(definitions: Iterable[Definition], indices: Indices) -> list
     """The meanings that are sure enough. Of those of one symbol, the likeliest comes first."""
     by_key: dict[str, list[Definition]] = defaultdict(list)
     for definition in definitions:
-        if definition.listed or not _is_index(definition, indices.summed):
+        if definition.listed or not (_is_index(definition, indices.summed) or _is_example(definition)):
             by_key[definition.shape.key].append(definition)
     by_family: dict[str, list[Meaning]] = defaultdict(list)
     for key, same_symbol in by_key.items():
@@ -92,6 +92,12 @@ def _is_index(definition: Definition, summed: Set[str]) -> bool:
         return False
     words = phrases.content_words(description)
     return "index" in words or (len(words) <= 2 and not definition.is_stated)
+
+
+def _is_example(definition: Definition) -> bool:
+    """There is no symbol in "the function $x^2$", as there is in "the variance $s^2$"."""
+    key = definition.shape.key
+    return without_power(key) != key and phrases.is_generic(definition.description)
 
 
 def _merge_paraphrases(definitions: list[Definition]) -> list[Meaning]:

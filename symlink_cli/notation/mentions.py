@@ -23,7 +23,7 @@ class Mentions(NamedTuple):
 
 
 class Indices(NamedTuple):
-    """What may stand for a number in a script, what the paper's sums run over, and what it uses either way."""
+    """What may stand for a number in a script, what sums run over, and what the paper uses either way."""
 
     running: frozenset[str]
     summed: frozenset[str]

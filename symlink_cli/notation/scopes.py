@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Sequence, Set
+from functools import cache
 from typing import NamedTuple
 
 from symlink_cli.document import Document, Paragraph
@@ -14,6 +15,8 @@ from symlink_cli.notation.meanings import Meaning, speaks_for_family
 
 _ASIDES = ("caption", "footnote", "table", "algorithm")
 _LASTING_BLOCKS = ("def", "notation", "convention", "assum")
+# How many paragraphs away a theorem's symbol is still the best guess, for want of another.
+_LOCAL_REACH = 100
 
 
 def is_local(paragraph: Paragraph) -> bool:
@@ -44,30 +47,40 @@ class _Scope:
         ]
         self.sites = sorted(sites, key=_position)
         self.lasting = [site for site in self.sites if not is_local(paragraphs[site.paragraph])]
+        # Whether it is described anywhere outside a theorem or a proof.
+        self.is_global = (
+            meanings[0].best.listed
+            or bool(self.lasting)
+            or not all(paragraphs[site.paragraph].block for site in sites)
+        )
         by_arguments: dict[str, set[Meaning]] = defaultdict(set)
         for meaning in meanings:
             for definition in meaning.definitions:
                 by_arguments[definition.shape.arguments].add(meaning)
         self.applied = {key: found.pop() for key, found in by_arguments.items() if key and len(found) == 1}
 
-    def meaning_at(self, paragraph: int, start: int, arguments: Node | None) -> Meaning:
-        if len(self.meanings) == 1:
+    def meaning_at(self, paragraph: int, start: int, arguments: Node | None) -> Meaning | None:
+        if len(self.meanings) == 1 and self.is_global:
             return self.meanings[0]
-        at = bisect_right(self.sites, (paragraph, start), key=_position)
-        before = self.sites[at - 1] if at else None
-        after = self.sites[at] if at < len(self.sites) else None
         if arguments and self.applied and (meaning := self.applied.get(write_row([arguments]))):
             return meaning
-        for site in (before, after):
-            if site and site.paragraph == paragraph:
+        at = bisect_right(self.sites, (paragraph, start), key=_position)
+        near = self.sites[max(0, at - 1) : at + 1]
+        for site in near:
+            if site.paragraph == paragraph:
                 return site.meaning
-        if before and self._share_block(before.paragraph, paragraph):
-            return before.meaning
-        if at := bisect_right(self.lasting, (paragraph, start), key=_position):
-            before = self.lasting[at - 1]
-        if self.meanings[0].best.listed and not (before and self._share_section(before.paragraph, paragraph)):
+        if at and self._share_block(near[0].paragraph, paragraph):
+            return near[0].meaning
+        n_lasting = bisect_right(self.lasting, (paragraph, start), key=_position)
+        last = self.lasting[n_lasting - 1] if n_lasting else None
+        if self.meanings[0].best.listed and not (last and self._share_section(last.paragraph, paragraph)):
             return self.meanings[0]
-        return (before or (self.lasting or self.sites)[0]).meaning
+        if last:
+            return last.meaning
+        nearby = [site for site in near if abs(site.paragraph - paragraph) < _LOCAL_REACH]
+        if nearby and (at or not self.lasting):
+            return nearby[0].meaning
+        return (self.lasting or self.sites)[0].meaning if self.is_global else None
 
     def _share_block(self, defined: int, used: int) -> bool:
         """A proof belongs to the statement before it."""
@@ -102,16 +115,21 @@ class Resolver:
                     families[head].append(meaning)
         self._exact = {key: _Scope(found, document.paragraphs) for key, found in exact.items()}
         self._families = {key: _Scope(found, document.paragraphs) for key, found in families.items()}
-        self._known: dict[str, tuple[_Scope, bool] | None] = {}
+        self._find = cache(self._scope)
 
     def resolve(
         self, symbol: str, paragraph: int, start: int, arguments: Node | None
     ) -> tuple[Meaning, bool] | None:
         """The meaning of a symbol at a place, and whether it is inherited."""
-        if symbol not in self._known:
-            self._known[symbol] = self._scope(symbol)
-        found = self._known[symbol]
-        return found and (found[0].meaning_at(paragraph, start, arguments), found[1])
+        found = self._find(symbol)
+        if found is None:
+            return None
+        meaning = found[0].meaning_at(paragraph, start, arguments)
+        return meaning and (meaning, found[1])
+
+    def knows(self, symbol: str) -> bool:
+        """Whether a symbol has a meaning anywhere in the paper."""
+        return self._find(symbol) is not None
 
     def _scope(self, symbol: str) -> tuple[_Scope, bool] | None:
         if symbol in self._exact:

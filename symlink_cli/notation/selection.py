@@ -77,11 +77,11 @@ def _plain(latex: str) -> str:
 
 def _in_section(rows: list[Row], section: str) -> list[Row]:
     wanted = section.casefold()
-    return [
-        row
-        for row in rows
-        if any(wanted in readable(plain_text(title)).casefold() for title in (row.section, *row.headings))
-    ]
+    return [row for row in rows if wanted in _titles(row)]
+
+
+def _titles(row: Entry | Undescribed) -> str:
+    return "\n".join(readable(plain_text(title)) for title in (row.section, *row.headings)).casefold()
 
 
 def _sorted(rows: Sequence[Row], sort: Sort) -> tuple[Row, ...]:

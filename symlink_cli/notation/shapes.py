@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from symlink_cli.document import Formula, Paragraph
+from symlink_cli.latex.delimiters import formulas_touching
 from symlink_cli.latex.formula import Node, parse_formula
 from symlink_cli.latex.math_commands import TEXT
 from symlink_cli.latex.occurrences import is_arguments, is_atom
@@ -16,6 +17,7 @@ from symlink_cli.latex.symbols import canonical, write_row
 _INCREMENTS = ("\\Delta", "\\delta")
 _NOT_SYMBOLS = frozenset(["\\dots", "\\infty", "\\%", "\\pm", "\\times", "\\sim", "\\approx", "\\to"])
 _LONGEST_FENCE = 7
+_NEEDLESS_BRACES = re.compile(r"^\{((?:\\math\w+ ?)?(?:\{\w+\}|\\?\w+))\}")
 # Text that is glued to a formula makes it an ordinal or a unit: `$i$th`, `$\mu$m`.
 _SUFFIX = re.compile(r"(?!s\b)[A-Za-z]|-?\s?(?:th|st|nd|rd)\b|\^?\{(?:th|st)\}")
 # An ordinal, a power law, an exponential or an order of growth.
@@ -38,8 +40,8 @@ class Shape(NamedTuple):
 
 def formula_at(paragraph: Paragraph, start: int, end: int) -> Formula | None:
     """The last formula that overlaps a span."""
-    index = bisect_right(paragraph.formulas, end - 1, key=lambda formula: formula.start) - 1
-    return paragraph.formulas[index] if index >= 0 and start < paragraph.formulas[index].end else None
+    touching = formulas_touching(paragraph.formulas, start, end)
+    return touching[-1] if touching else None
 
 
 def has_suffix(paragraph: Paragraph, formula: Formula) -> bool:
@@ -69,11 +71,18 @@ def shape_of(nodes: Sequence[Node], latex: str, offset: int = 0) -> Shape:
     return Shape(
         key=write_row(head),
         arguments=write_row(nodes[len(head) : len(head) + 1]),
-        latex=typed if canonical(typed) == written and "\\label" not in typed else written,
+        latex=tidy(typed, written),
         start=offset + nodes[0].start,
         end=offset + nodes[-1].end,
         head_end=offset + head[-1].end,
     )
+
+
+def tidy(typed: str, written: str) -> str:
+    """A piece of a formula as LaTeX of its own: as typed, unless only its canonical form says the same."""
+    unbraced = _NEEDLESS_BRACES.sub(r"\1", typed)
+    whole = (latex for latex in (unbraced, typed) if "\\label" not in latex and canonical(latex) == written)
+    return next(whole, written)
 
 
 def without_arguments(nodes: Sequence[Node]) -> Sequence[Node]:
@@ -120,13 +129,21 @@ def _marked_parts(nodes: Sequence[Node], start: int, end: int) -> list[Sequence[
             is_inside or (last.kind == "group" and len(part) == 1 and not last.sub and not last.sup)
         ):
             marked += _marked_parts(inner, start, end)
-        elif is_symbol(part):
+        elif is_symbol(part) and not _is_evaluated(part):
             marked.append(part)
         elif any(map(is_atom, part)) and ends_side:
             break
         if marked and ends_side:
             break
     return marked
+
+
+def _is_evaluated(nodes: Sequence[Node]) -> bool:
+    """`f(a + b)` and `f(x)(g)` are values worked out from a symbol."""
+    brackets = nodes[len(without_arguments(nodes)) :]
+    return len(brackets) > 1 or any(
+        node.kind == "operator" and node.text != "\\cdot" for bracket in brackets for node in bracket.children
+    )
 
 
 def _is_name(nodes: Sequence[Node]) -> bool:
@@ -140,7 +157,7 @@ def _is_name(nodes: Sequence[Node]) -> bool:
         if nodes[0].text == "d":
             return False
     are_letters = all(len(node.text) == 1 for node in nodes)
-    return are_letters and all(left.end == right.start for left, right in zip(nodes, nodes[1:], strict=False))
+    return are_letters and all(left.end == right.start for left, right in pairwise(nodes))
 
 
 def _is_operator_symbol(node: Node) -> bool:

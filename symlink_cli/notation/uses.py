@@ -56,8 +56,9 @@ def assign_uses(
                     uses.described[meaning].append((Use(index, start, end, inherited), found))
                 if found.role == "compound":
                     taken_to = found.end
-            elif _is_unexplained(found) and not has_suffix(document.paragraphs[index], formula):
-                if name := head(found.symbol):
+            elif _is_unexplained(found) and not resolver.knows(found.symbol):
+                name = head(found.symbol)
+                if name and not has_suffix(document.paragraphs[index], formula):
                     uses.undescribed[name].append((Use(index, start, end), found))
     return uses
 

@@ -12,7 +12,7 @@ MARK = re.compile(r"(?P<open>[«‹])(?P<name>\d?)(?P<count>#?)(?:@(?P<confidenc
 def annotated(source):
     """A paper with links marked in its source: `‹$m$› is the «mass»`.
 
-    In a paragraph, each `‹symbol›` is linked to each `«description»` that starts with the same digit, or none.
+    In a paragraph, a `‹symbol›` is linked to each `«description»` that starts with the same digit, or none.
     A description may go on with `#` for a Count link, and `@.3 ` for a confidence.
     """
     document = read_paper_bytes(MARK.sub(r"\g<text>", source).encode(), "paper.tex")

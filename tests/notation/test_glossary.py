@@ -22,7 +22,8 @@ def lines_of_uses(document, entry):
 def test_an_entry_knows_its_sentence_formula_and_uses(paper):
     document = paper(
         "\\newcommand{\\kin}{K_\\mathrm{e}}\\section{Energy}\nFirst $\\kin$ is found.\n\n"
-        "It is simple. The «kinetic energy» is \\begin{equation} ‹\\kin› = m v^2 / 2. \\label{eq:k} \\end{equation}"
+        "It is simple. The «kinetic energy» is "
+        "\\begin{equation} ‹\\kin› = m v^2 / 2. \\label{eq:k} \\end{equation}"
     )
     glossary = build_glossary(document)
     [entry] = glossary.entries
@@ -66,6 +67,8 @@ def test_a_marked_span_snaps_to_its_symbol(rows, source, expected):
         r"the «volume element» $‹dx›$",
         r"$\sum_k x_k$ over «species» $‹k›$",
         "the «root mean square» (‹RMS›) of $x$",
+        "the «function» $‹x^2›$",
+        "the «height» $‹f(a + b)›$",
         "$‹x›$ is the «@.25 position»",
     ],
 )
@@ -138,6 +141,12 @@ def test_a_definition_in_a_theorem_lapses_after_its_proof(paper):
     assert found == {"pressure": [1, 7], "prime": [3, 5]}
 
 
+def test_a_theorem_does_not_explain_a_letter_far_away(paper):
+    document = paper("\\begin{lemma} Let $‹p›$ be a «prime». \\end{lemma}" + "\n\nText." * 150 + " Take $p$.")
+    glossary = build_glossary(document)
+    assert (lines_of_uses(document, glossary.entries[0]), glossary.undescribed) == ([1], ())
+
+
 def test_running_indices_applications_and_powers_merge(paper):
     glossary = build_glossary(
         paper(
@@ -181,7 +190,7 @@ def test_a_table_of_symbols_is_a_list_and_a_table_of_results_is_not(paper):
             r"\begin{tabular}{lll} Symbol & Meaning & Unit \\ $m$ & Mass & kg \\ $v$ & Speed & m/s \\"
             r"$\eta$ & Efficiency & -- \end{tabular}"
             "\n\n"
-            r"\begin{tabular}{ll} Method & Cost \\ Newton & $n$ \\ Secant & $q$ \\ Bisection & $w$ \end{tabular}"
+            r"\begin{tabular}{ll} Method & Cost \\ Newton & $n$ \\ Secant & $q$ \\ Brent & $w$ \end{tabular}"
         )
     )
     assert [(entry.symbol, entry.description, entry.unit, entry.uses) for entry in glossary.entries] == [
@@ -208,7 +217,8 @@ def test_a_typed_list_is_read(rows, body):
 
 def test_links_with_any_spans_give_uses_inside_the_text(paper):
     document = paper(
-        r"Let $x_i, \hat{y} \in X$ and ${} \alpha$ be the (inner) and outer radii, respectively, of $$ $f(x) = 1$ \$"
+        r"Let $x_i, \hat{y} \in X$ and ${} \alpha$ be the (inner) and outer radii, "
+        r"respectively, of $$ $f(x) = 1$ \$"
         "\n\n" r"\begin{tabular}{ll} $a$ & \\ & $[b]$ \end{tabular}"
     )  # fmt: skip
     generator = random.Random(0)
