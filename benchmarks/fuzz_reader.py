@@ -24,13 +24,13 @@ from pathlib import Path
 from symlink_cli.document import Document
 from symlink_cli.errors import SymlinkError
 from symlink_cli.latex import commands
-from symlink_cli.latex.expansion import conditionals, definitions, glossaries, prelude
+from symlink_cli.latex.expansion import choices, conditionals, definitions, glossaries, prelude
 from symlink_cli.sources import read_paper_bytes
 
 CASES = Path(__file__).parents[1] / "tests" / "reader-cases"
 SLOW_SECONDS = 10
-EXPANDED = (conditionals.HANDLERS, definitions.HANDLERS, glossaries.HANDLERS, prelude.DEFINITIONS)
-COMMANDS = sorted(commands.KNOWN.union(*EXPANDED))
+HANDLERS = [module.HANDLERS for module in (choices, conditionals, definitions, glossaries)]
+COMMANDS = sorted(commands.KNOWN.union(prelude.DEFINITIONS, *HANDLERS))
 ENVIRONMENTS = sorted({*commands.KNOWN_ENVIRONMENTS, *commands.FILE_ENVIRONMENTS, "verbatim", "a", "b"})
 SNIPPETS = r"""$$ \\ \[ \] \( \) #1 ## \a \a \b \b {a} {b} {\a} {\b} [1] [2][x] \fi \else \endcsname \endinput
     \input{part} \input{main} \usepackage{local} \def\a{\b} \def\b#1{\a{#1}#1} \def\a#1\b{#1} \let\a\b \verb|

@@ -74,7 +74,7 @@ LAYOUT = _signatures(
             normalfont boldmath unboldmath hline endhead endfirsthead endfoot endlastfoot tableline
             arraybackslash FloatBarrier onecolumn singlespacing onehalfspacing doublespacing linenumbers
             nolinenumbers balance IEEEpeerreviewmaketitle IEEEdisplaynontitleabstractindextext glsresetall
-            endgraf samepage RaggedRight Centering justifying acknowledgments acknowledgements ! startdata
+            endgraf samepage RaggedRight Centering justifying acknowledgments acknowledgements !
             enddata DontPrintSemicolon SetAlgoLined SetAlgoNoLine LinesNumbered BlankLine ContinuedFloat
             hrulefill dotfill morecmidrules displaystyle textstyle leanok mathlibok notready nointerlineskip
             listoftodos sloppypar dominitoc minitoc appendixpage widetext narrowtext break today capstart
@@ -86,7 +86,8 @@ LAYOUT = _signatures(
             abovedisplayskip belowdisplayskip hangindent hangafter leftskip rightskip arraycolsep
             emergencystretch tolerance hbadness vbadness hfuzz vfuzz clubpenalty widowpenalty hsize raise
             lower fboxsep fboxrule unitlength hrule vrule extrarowheight pdfoutput labelsep labelwidth
-            leftmargin rightmargin itemindent listparindent partopsep columnsep""",
+            leftmargin rightmargin itemindent listparindent partopsep columnsep
+            textwidth textheight topmargin oddsidemargin evensidemargin headheight headsep footskip""",
         "soom": """usepackage RequirePackage documentclass documentstyle LoadClass bibliography nocite
             bibliographystyle addbibresource pagestyle thispagestyle pagenumbering graphicspath hypersetup
             captionsetup sisetup lstset geometry newgeometry theoremstyle usetikzlibrary pgfplotsset setlist
@@ -136,7 +137,7 @@ SPACES = _signatures(
 PARAGRAPH_ENDS = _names(
     "par bye newpage clearpage cleardoublepage smallskip medskip bigskip vfill vfil eject columnbreak"
 ) | {"\f"}
-ROW_ENDS = _names("\\ tabularnewline cr")
+ROW_ENDS = _names("\\ tabularnewline cr startdata")
 
 # The word that an algorithm's command prints, if it prints one.
 ALGORITHM_WORDS = {
@@ -243,6 +244,8 @@ PROTECTED = (
     | HEADING_LEVELS.keys()
     | {"caption", "footnote", "footnotetext"}
 )
+# Protected names that papers also take for a symbol of their own, as in `\def\si{\sigma}`.
+SHORTHANDS = _names("si SI num ce bm part index url title author")
 PROTECTED_ENVIRONMENTS = _names(
     """document abstract quote proof itemize enumerate description figure table array cases thebibliography
     equation align gather multline eqnarray subequations displaymath tabular algorithm algorithmic matrix

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from symlink_cli.document import Document, ListedSymbol, Paragraph
 from symlink_cli.latex.cutting.arguments import Arguments
 from symlink_cli.latex.cutting.paragraphs import cut_paragraphs
-from symlink_cli.latex.expansion import conditionals, definitions, glossaries, prelude
+from symlink_cli.latex.expansion import choices, conditionals, definitions, glossaries, prelude
 from symlink_cli.latex.expansion.declarations import Entry
 from symlink_cli.latex.expansion.environments import environment_meanings
 from symlink_cli.latex.expansion.expander import Expander, Meaning
@@ -22,6 +22,7 @@ _MEANINGS: dict[str, Meaning] = {
     **prelude.DEFINITIONS,
     **definitions.HANDLERS,
     **conditionals.HANDLERS,
+    **choices.HANDLERS,
     **glossaries.HANDLERS,
 }
 _MATH_WRAPPER = re.compile(r"\$([^$]*)\$|\\\((.*)\\\)|\\ensuremath\s*\{(.*)\}")

@@ -8,6 +8,7 @@ import tarfile
 import zipfile
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from io import BufferedIOBase, BytesIO
 from typing import IO
@@ -36,6 +37,7 @@ _FIGURES = (
 )
 _DAMAGE = (OSError, EOFError, ValueError, zlib.error, tarfile.TarError, zipfile.BadZipFile, RuntimeError)
 _HEADER = 512
+_GZIP_WINDOW = 16 + zlib.MAX_WBITS
 
 
 class Archive:
@@ -51,6 +53,14 @@ class Archive:
             self._unpack(data)
         except _DAMAGE as error:
             self.damage = f"{name}: the archive is truncated or damaged ({error})"
+            if is_gzip(data) and not self.members:
+                self._salvage_single_file(data)
+
+    def _salvage_single_file(self, data: bytes) -> None:
+        with suppress(zlib.error):
+            start = zlib.decompressobj(_GZIP_WINDOW).decompress(data, MAX_TEXT_BYTES)
+            if not is_tar(start):
+                self.members[SINGLE_FILE] = start
 
     def _unpack(self, data: bytes) -> None:
         if is_zip(data):

@@ -180,3 +180,10 @@ def test_a_truncated_archive_gives_what_is_readable(pack):
     assert "truncated" in document.warnings[0]
     with pytest.raises(SymlinkError, match="truncated"):
         read_paper_bytes(data, "a.tar.gz", strict=True)
+
+
+def test_a_truncated_gzip_of_one_file_gives_its_start():
+    data = gzip.compress(paper("Text.\n\n" + random.Random(0).randbytes(5000).hex()).encode())
+    document = read_paper_bytes(data[:2000], "a.gz")
+    assert document.paragraphs[0].text == "Text."
+    assert "truncated" in document.warnings[0]

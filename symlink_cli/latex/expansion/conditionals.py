@@ -1,4 +1,4 @@
-"""TeX's conditionals and those of LaTeX, ifthen and etoolbox. An undecidable test counts as true."""
+"""TeX's conditionals, with `\\csname` and `\\expandafter`. An undecidable test counts as true."""
 
 from __future__ import annotations
 
@@ -9,20 +9,16 @@ from functools import partial
 
 from symlink_cli.latex.commands import KNOWN
 from symlink_cli.latex.expansion.expander import Builtin, Expander, Handler, Meaning
-from symlink_cli.latex.expansion.macros import NO_VALUE, TRUE, Definition, made_by, name_of
+from symlink_cli.latex.expansion.macros import Definition, made_by, name_of
 from symlink_cli.latex.expansion.stream import COMMANDS, Call, command_token, text_of
 
 Test = Callable[[Expander, Call], bool]
 
 _NUMBER = re.compile(r"[-+]?\d{1,12}(?:\.\d*)?(?:pt|em|ex|cm|mm|in)?")
 _RELATION = re.compile("[<=>]")
-_RELATIONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
-_COMPARISON = re.compile(r"\s*(-?\d{1,12})\s*([<=>])\s*(-?\d{1,12})\s*")
+RELATIONS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 _BRACE_FOLLOWS = re.compile(r"[\s\0]*\{")
-_CONNECTIVE = {word: re.compile(rf"\\(?:{word}|{word.upper()})(?![a-zA-Z])") for word in ("or", "and", "not")}
-_IFTHEN_TEST = re.compile(r"\\(equal|boolean|isundefined|isempty)\s*\{(.*?)\}(?:\s*\{(.*)\})?", re.DOTALL)
 _MAX_LOOKAHEAD = 50
-_MAX_TEST = 1000
 
 
 class Conditional:
@@ -32,12 +28,12 @@ class Conditional:
         self.test = test
 
     def __call__(self, expander: Expander, call: Call) -> None:
-        if not self.test(expander, call):
-            _skip_branch(expander, call, until=_else)
+        if self.test(expander, call) or _skip_branch(expander, call, until=_else) is _else:
+            expander.stream.skip_spaces()
 
 
-_TRUE = Conditional(lambda expander, call: True)
-_FALSE = Conditional(lambda expander, call: False)
+ALWAYS = Conditional(lambda expander, call: True)
+NEVER = Conditional(lambda expander, call: False)
 
 
 def _skip_branch(expander: Expander, call: Call, *, until: Handler | None = None) -> Meaning | None:
@@ -120,7 +116,7 @@ def _compare_numbers(expander: Expander, call: Call) -> bool:
     left = _read_number(expander, call)
     relation = expander.stream.match(_RELATION)
     right = _read_number(expander, call) if relation else None
-    return relation is None or left is None or right is None or _RELATIONS[relation[0]](left, right)
+    return relation is None or left is None or right is None or RELATIONS[relation[0]](left, right)
 
 
 def _is_odd(expander: Expander, call: Call) -> bool:
@@ -158,7 +154,7 @@ def _identity(expander: Expander, token: str) -> object:
     meaning = expander.meanings.get(name)
     if isinstance(meaning, Definition):
         return meaning.body, meaning.parameters
-    return meaning or Builtin(name) if _is_defined(expander, name) else None
+    return meaning or Builtin(name) if is_defined(expander, name) else None
 
 
 def _same_meaning(expander: Expander, call: Call) -> bool:
@@ -166,23 +162,19 @@ def _same_meaning(expander: Expander, call: Call) -> bool:
     return left == right
 
 
-def _is_defined(expander: Expander, name: str) -> bool:
+def is_defined(expander: Expander, name: str) -> bool:
     meaning = expander.meanings.get(name)
     if name == "relax" or meaning == Builtin("relax"):
         return False
     return meaning is not None or name in KNOWN or f"begin {name}" in expander.meanings
 
 
-def _command_is_defined(expander: Expander, call: Call) -> bool:
-    return _is_defined(expander, name_of(expander.stream.argument()))
-
-
-def _name_is_defined(expander: Expander, call: Call) -> bool:
-    return _is_defined(expander, expander.read_expanded(call))
+def command_is_defined(expander: Expander, call: Call) -> bool:
+    return is_defined(expander, name_of(expander.stream.argument()))
 
 
 def _csname_is_defined(expander: Expander, call: Call) -> bool:
-    return _is_defined(expander, expander.expand(text_of(expander.stream.until(r"\endcsname")), call).strip())
+    return is_defined(expander, expander.expand(text_of(expander.stream.until(r"\endcsname")), call).strip())
 
 
 def _unless(expander: Expander, call: Call) -> None:
@@ -191,91 +183,18 @@ def _unless(expander: Expander, call: Call) -> None:
         _skip_branch(expander, call, until=_else)
 
 
-def _set_switch(expander: Expander, call: Call, *, name: str, value: bool) -> None:
-    expander.define(f"if{name}", _TRUE if value else _FALSE)
+def set_switch(expander: Expander, call: Call, *, name: str, value: bool) -> None:
+    expander.define(f"if{name}", ALWAYS if value else NEVER)
 
 
-def _add_switch(expander: Expander, name: str) -> None:
-    expander.define(f"if{name}", _FALSE, globally=True)
+def add_switch(expander: Expander, name: str) -> None:
+    expander.define(f"if{name}", NEVER, globally=True)
     for word, value in (("true", True), ("false", False)):
-        expander.define(name + word, partial(_set_switch, name=name, value=value), globally=True)
+        expander.define(name + word, partial(set_switch, name=name, value=value), globally=True)
 
 
 def _new_if(expander: Expander, call: Call) -> None:
-    _add_switch(expander, name_of(expander.stream.token()).removeprefix("if"))
-
-
-def _new_boolean(expander: Expander, call: Call, *, prefix: str) -> None:
-    name = prefix + expander.read_expanded(call)
-    if f"if{name}" not in expander.meanings:
-        _add_switch(expander, name)
-
-
-def _set_boolean(expander: Expander, call: Call, *, prefix: str, value: bool | None = None) -> None:
-    name = prefix + expander.read_expanded(call)
-    value = expander.read_expanded(call).lower() == "true" if value is None else value
-    _set_switch(expander, call, name=name, value=value)
-
-
-def _boolean(expander: Expander, call: Call, *, prefix: str) -> bool:
-    return expander.meanings.get(f"if{prefix}{expander.read_expanded(call)}") is _TRUE
-
-
-def _ifthen(expander: Expander, call: Call) -> bool:
-    return any(
-        all(_ifthen_atom(expander, call, atom) for atom in _CONNECTIVE["and"].split(clause))
-        for clause in _CONNECTIVE["or"].split(expander.read_text())
-    )
-
-
-def _ifthen_atom(expander: Expander, call: Call, text: str) -> bool:
-    text, n_negations = _CONNECTIVE["not"].subn("", text.replace(r"\(", "").replace(r"\)", ""))
-    text = text.strip()
-    if test := _IFTHEN_TEST.fullmatch((text[1:-1].strip() if text.startswith("{") else text)[:_MAX_TEST]):
-        if test[1] == "isundefined":
-            holds = not _is_defined(expander, test[2].strip().removeprefix("\\"))
-        elif test[1] == "boolean":
-            name = expander.expand(test[2], call)
-            holds = name == "true" or expander.meanings.get(f"if{name}") is _TRUE
-        else:
-            holds = expander.expand(test[2], call) == expander.expand(test[3] or "", call)
-    elif comparison := _COMPARISON.fullmatch(expander.expand(text, call)):
-        holds = _RELATIONS[comparison[2]](int(comparison[1]), int(comparison[3]))
-    else:
-        return True
-    return holds != (n_negations % 2 == 1)
-
-
-def _is_empty_macro(expander: Expander, call: Call) -> bool:
-    return not expander.read_expanded(call)
-
-
-def _same_strings(expander: Expander, call: Call) -> bool:
-    return expander.read_expanded(call) == expander.read_expanded(call)
-
-
-def _argument_is(expander: Expander, call: Call, *, text: str) -> bool:
-    return expander.read_text().strip() == text
-
-
-def choose(test: Test, *, branches: str = "TF") -> Handler:
-    """A command that takes its branches as arguments, in the order given."""
-
-    def handler(expander: Expander, call: Call) -> None:
-        wanted = "T" if test(expander, call) else "F"
-        arguments = {branch: expander.stream.argument() for branch in branches}
-        expander.extend(call)
-        expander.stream.push(arguments.get(wanted) or [])
-
-    return handler
-
-
-def _next_character(expander: Expander, call: Call, *, star: bool = False) -> None:
-    token = "*" if star else text_of(expander.stream.argument())
-    yes, no = expander.stream.argument(), expander.stream.argument()
-    found = expander.stream.accept(token) if star else expander.stream.peek() == token
-    expander.extend(call)
-    expander.stream.push((yes if found else no) or [])
+    add_switch(expander, name_of(expander.stream.token()).removeprefix("if"))
 
 
 def _csname(expander: Expander, call: Call) -> None:
@@ -294,21 +213,18 @@ def _expand_after(expander: Expander, call: Call) -> None:
         expander.stream.push(token or [])
 
 
-_NO_VALUE = partial(_argument_is, text=NO_VALUE)
-_BLANK = partial(_argument_is, text="")
-
 HANDLERS: dict[str, Handler] = {
-    **dict.fromkeys(("iftrue", "ifpdf", "ifpdftex", "ifPDFTeX", "ifhmode"), _TRUE),
-    **dict.fromkeys(("iffalse", "ifvmode", "ifinner", "ifxetex", "ifXeTeX", "ifluatex", "ifLuaTeX"), _FALSE),
+    **dict.fromkeys(("iftrue", "ifpdf", "ifpdftex", "ifPDFTeX", "ifhmode"), ALWAYS),
+    **dict.fromkeys(("iffalse", "ifvmode", "ifinner", "ifxetex", "ifXeTeX", "ifluatex", "ifLuaTeX"), NEVER),
     **dict.fromkeys(
-        ("if@twocolumn", "if@twoside", "ifCLASSOPTIONcompsoc", "ifCLASSOPTIONcaptionsoff"), _FALSE
+        ("if@twocolumn", "if@twoside", "ifCLASSOPTIONcompsoc", "ifCLASSOPTIONcaptionsoff"), NEVER
     ),
     **dict.fromkeys(("if", "ifcat"), Conditional(_same_character)),
     **dict.fromkeys(("ifnum", "ifdim"), Conditional(_compare_numbers)),
     "ifx": Conditional(_same_meaning),
     "ifodd": Conditional(_is_odd),
     "ifcase": Conditional(_select_case),
-    "ifdefined": Conditional(_command_is_defined),
+    "ifdefined": Conditional(command_is_defined),
     "ifcsname": Conditional(_csname_is_defined),
     "ifmmode": Conditional(lambda expander, call: expander.output.in_math()),
     "else": _else,
@@ -318,35 +234,4 @@ HANDLERS: dict[str, Handler] = {
     "newif": _new_if,
     "csname": _csname,
     "expandafter": _expand_after,
-    **dict.fromkeys(
-        ("newboolean", "provideboolean", "newbool", "providebool"), partial(_new_boolean, prefix="")
-    ),
-    **dict.fromkeys(("newtoggle", "providetoggle"), partial(_new_boolean, prefix="toggle ")),
-    **dict.fromkeys(("setboolean", "setbool"), partial(_set_boolean, prefix="")),
-    "settoggle": partial(_set_boolean, prefix="toggle "),
-    **{
-        kind + str(value).lower(): partial(_set_boolean, prefix=prefix, value=value)
-        for kind, prefix in (("bool", ""), ("toggle", "toggle "))
-        for value in (True, False)
-    },
-    **{
-        word + kind: choose(partial(_boolean, prefix=prefix), branches=branches)
-        for kind, prefix in (("bool", ""), ("toggle", "toggle "))
-        for word, branches in (("if", "TF"), ("not", "FT"))
-    },
-    "ifthenelse": choose(_ifthen),
-    "ifdef": choose(_command_is_defined),
-    "ifundef": choose(_command_is_defined, branches="FT"),
-    "ifcsdef": choose(_name_is_defined),
-    **dict.fromkeys(("ifcsundef", "@ifundefined"), choose(_name_is_defined, branches="FT")),
-    **dict.fromkeys(("ifstrequal", "ifdefstring", "IfStrEq", "IfEq"), choose(_same_strings)),
-    **dict.fromkeys(("ifdefempty", "ifdefvoid"), choose(_is_empty_macro)),
-    **dict.fromkeys(("ifblank", "ifstrempty", "IfBlankTF", "@ifmtarg"), choose(_BLANK)),
-    "notblank": choose(_BLANK, branches="FT"),
-    "TextOrMath": choose(lambda expander, call: expander.output.in_math(), branches="FT"),
-    **{f"IfBoolean{end}": choose(partial(_argument_is, text=TRUE), branches=end) for end in ("TF", "T", "F")},
-    **{f"IfNoValue{end}": choose(_NO_VALUE, branches=end) for end in ("TF", "T", "F")},
-    **{f"IfValue{end}": choose(_NO_VALUE, branches=swapped) for end, swapped in (("TF", "FT"), "TF", "FT")},
-    **dict.fromkeys(("@ifnextchar", "kernel@ifnextchar"), _next_character),
-    "@ifstar": partial(_next_character, star=True),
 }

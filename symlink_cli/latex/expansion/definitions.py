@@ -29,7 +29,9 @@ def _may_define(expander: Expander, name: str) -> bool:
 
 
 def _define(expander: Expander, call: Call, name: str, meaning: Meaning, *, globally: bool = False) -> None:
-    if not _may_define(expander, name):
+    takes_arguments = isinstance(meaning, Definition) and meaning.parameters
+    is_shorthand = name in commands.SHORTHANDS and not takes_arguments and meaning != Builtin("relax")
+    if not (is_shorthand or _may_define(expander, name)):
         expander.next_is_global = False
         return
     expander.define(name, meaning, globally=globally)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from symlink_cli.latex.expansion.conditionals import choose
+from symlink_cli.latex.expansion.choices import choose
 from symlink_cli.latex.expansion.declarations import Entry
 from symlink_cli.latex.expansion.expander import Expander, Handler
 from symlink_cli.latex.expansion.macros import made_by

@@ -10,7 +10,7 @@ from typing import Protocol
 
 from symlink_cli.errors import SymlinkError
 from symlink_cli.latex.commands import STANDARD_PACKAGES
-from symlink_cli.latex.expansion.conditionals import choose
+from symlink_cli.latex.expansion.choices import choose
 from symlink_cli.latex.expansion.expander import Expander, Handler
 from symlink_cli.latex.expansion.macros import Definition, made_by
 from symlink_cli.latex.expansion.stream import Call, Frame, Pieces

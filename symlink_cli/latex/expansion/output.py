@@ -11,7 +11,8 @@ from symlink_cli.latex.expansion.stream import Call, Origin
 from symlink_cli.sourcemap import would_fuse
 
 _MODE_CHANGE = re.compile(r"\\(begin|end)\s*\{(\w+)\*?\}|\\([a-zA-Z]+)\s*\{|\\.|\$\$?|[{}\f]", re.DOTALL)
-_LAST_COMMAND = re.compile(r"\\([a-zA-Z]+)$")
+_NUMERATOR = re.compile(r"frac\s*(?:\{(?:[^{}]|\{[^{}]*\})*\}|\\[a-zA-Z]+|\d)$")
+_TAIL = 40
 
 
 class Output:
@@ -35,12 +36,13 @@ class Output:
         self._n_parts_seen = min(self._n_parts_seen, n_parts)
 
     def awaits_argument(self) -> bool:
-        """Whether the text ends in `^`, `_`, `\\hat` or the like."""
-        tail = self.parts[-1][-16:].rstrip() if self.parts else ""
+        """Whether the text ends in `^`, `_`, `\\hat`, `\\frac{a}` or the like."""
+        tail = "".join([part[-_TAIL:] for part in self.parts[-4:]]).rstrip()
         if tail.endswith(("^", "_")):
             return not tail.endswith(("\\^", "\\_"))
-        command = _LAST_COMMAND.search(tail)
-        return command is not None and command[1] in MATH_WRAPPERS
+        if tail[tail.rfind("\\") + 1 :] in MATH_WRAPPERS and "\\" in tail:
+            return True
+        return "frac" in tail and _NUMERATOR.search(tail) is not None
 
     def in_math(self) -> bool:
         """Whether the text ends inside mathematics. Worked out on demand, as few papers ask."""

@@ -74,6 +74,12 @@ class Stream:
         frame = self.frames[-1]
         return frame.text[frame.position : min(frame.position + 1, frame.end)].isspace()
 
+    def skip_spaces(self) -> None:
+        """Those that TeX drops after a command, so none that lie in another frame."""
+        frame = self.frames[-1]
+        visible = _VISIBLE.search(frame.text, frame.position, frame.end)
+        frame.position = visible.start() if visible else frame.end
+
     def match(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         """Consume what `pattern` matches after any spaces."""
         found = self._look(pattern)
