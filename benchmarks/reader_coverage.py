@@ -24,7 +24,7 @@ from symlink_cli.sources.text import decode
 
 PROSE = re.compile(r"(?<![\\\w])(?:[A-Za-z]{1,20}[,.]?[ \n]+){6,}")
 FORMULA = re.compile(
-    r"(?<![\\$])\$[^$\f]{1,200}\$|(?<!\\)\\[(\[]|\\begin\{(?:math|equation|align|gather|multline|\w*eqnarray)\*?\}"
+    r"(?<![\\$])\$[^$\f]{1,200}\$|(?<!\\)\\[(\[]|\\begin\s*\{(?:math|equation|align|gather|multline|\w*eqnarray)\*?\}"
 )
 COMMAND = re.compile(r"\\[a-zA-Z@]+")
 # What prose is meant to keep: references, quantities and characters.

@@ -18,6 +18,7 @@ def cut(latex):
         (r"a\vspace*{2mm}\hspace{1em}b\\[2pt]c\kern-1pt\,d \hbox to 2cm{e}", "a b c d e"),
         (r"See~\cite[p.~3]{a}, \ref{b}, \unknown{c}{d}.", r"See~\cite[p.~3]{a}, \ref{b}, \unknown{c}{d}."),
         (r"\href{http://a.org/%20}{Here}, \url{a.org/%20} b", r"Here, \url{a.org/\%20} b"),
+        (r"\cite {a}, \SI {3} {m} and \ref{b} {\em c}", r"\cite {a}, \SI {3} {m} and \ref{b} c"),
         (r"Type \verb|$a_{1}%| now", r"Type \$a\_\{1\}\% now"),
         (r"a \todo[inline]{no} \begin{tikzpicture}\node{$x$};\end{tikzpicture} b", "a b"),
         (r"\author[1]{A. N.}\affiliation{Here} a \begin{thebibliography}{9}b\end{thebibliography}", "a"),

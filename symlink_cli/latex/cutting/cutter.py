@@ -149,12 +149,15 @@ class Cutter:
         return None
 
     def _keep_arguments(self, position: int) -> None:
+        """An author who puts a space before a command's first argument puts one before the others too."""
+        arguments = self.arguments
+        spaced = self.text[position - 1].isalpha() and arguments.after_space(position) > position
         position += self.text.startswith("*", position)
-        while position in self.arguments.closing or self.text.startswith("[", position):
-            inside = self.arguments.group(position) or self.arguments.optional(position)
+        while spaced or self.text.startswith(("{", "["), position):
+            inside = arguments.group(position) or arguments.optional(position)
             if inside is None:
                 break
-            self._kept_braces.update((position, inside.end))
+            self._kept_braces.update((inside.start - 1, inside.end))
             position = inside.end + 1
 
     def _drop(self, start: int, end: int) -> int:
