@@ -35,6 +35,8 @@ def export_model(
     if encoder.adapter:
         weights = {name: value.half() for name, value in trained_weights(network).items()}
     else:
+        # The fused kernel exports with guards against rows that are all padding, which a graph never has.
+        encoder.transformer.set_attn_implementation("eager")
         network = quantized(network)
         weights = network.state_dict()
         for method, example in examples.items():

@@ -15,8 +15,8 @@ from symlink_cli.formats.labels import read_labelled, read_labelled_files
 from symlink_cli.runtime.folders import BUNDLED
 from symlink_cli.training.loop import Run
 
-# These change where and how a run goes but not its result, so a resumed run may differ in them.
-_INCIDENTAL = ("train", "dev", "output", "resume", "device", "checkpoint_every")
+# These do not change what a step of training does, so a resumed run may differ in them.
+_INCIDENTAL = ("train", "dev", "output", "resume", "device", "checkpoint_every", "style", "style_weight")
 
 
 @dataclass(frozen=True, kw_only=True)
