@@ -2,7 +2,8 @@
 
     python labels/restore.py DATA OUTPUT
 
-DATA holds `data/symlink`, `papers` and `unlabelled`. OUTPUT gets `train/`, `raw-dev.json` and `raw-test.json`.
+DATA holds `data/symlink`, `papers` and `unlabelled`. OUTPUT gets `train/`, `raw-dev.json` and
+`raw-test.json`.
 """
 
 import argparse
@@ -13,7 +14,6 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from symlink_cli import sources
 from symlink_cli.document import COUNT, DIRECT, PRIMARY, SYMBOL, Document, Paragraph
 from symlink_cli.formats.annotations import annotations_json
 from symlink_cli.formats.files import read_text, write_text
@@ -21,6 +21,7 @@ from symlink_cli.formats.labels import read_labelled_files
 from symlink_cli.latex.delimiters import find_formulas
 from symlink_cli.linking.annotations import Annotations, Mention
 from symlink_cli.sourcemap import SourceMap
+from symlink_cli.sources import read_paper
 
 HERE = Path(__file__).parent
 MARK = re.compile(r"⟦(?P<description>[\d,]+)(?P<count>#?)\||⟪(?P<symbol>[\d,]+)\||[⟧⟫]")
@@ -37,7 +38,7 @@ def read_source(data: Path, source: str) -> list[Paragraph]:
         return [Paragraph(f"{r['arxiv_id']}/", r["text"], formulas=find_formulas(r["text"])) for r in records]
     if path.suffix == ".json":
         return read_labelled_files(path)[path.stem]
-    return [replace(p, id=f"{source}/", source_map=SourceMap()) for p in sources.read_paper(path).paragraphs]
+    return [replace(p, id=f"{source}/", source_map=SourceMap()) for p in read_paper(path).paragraphs]
 
 
 def restore(data: Path, split: str) -> list[Paragraph]:

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from symlink_cli.document import DESCRIBING_LABELS, SYMBOL, Paragraph
 from symlink_cli.latex.delimiters import formulas_touching
 from symlink_cli.latex.formula import Node, parse_formula
-from symlink_cli.latex.symbols import canonical, write_row
+from symlink_cli.latex.symbols import canonical, without_power, write_row
 from symlink_cli.linking.annotations import Annotations, Mention
 
 N_ANTECEDENT_FEATURES = 31
@@ -102,7 +102,7 @@ def _chains(paragraph: Paragraph, known: set[Mention], only_known: bool) -> dict
             if mention or not only_known:
                 leading = node is row[0]
                 stance = (formula.display, leading and len(row) == 1, leading, nested)
-                chains[write_row([node])].append(
+                chains[without_power(write_row([node]))].append(
                     _Place(mention or Mention(start, end, SYMBOL), formula.start, *stance)
                 )
     others = {text[mention.start : mention.end] for mention in waiting.values()}

@@ -26,12 +26,12 @@ def test_a_damaged_or_missing_file_is_named(folder, name):
 
 def test_a_newer_format_is_refused(folder):
     (folder / CONFIG).write_text(json.dumps({"format_version": 99, "kind": "joint"}))
-    with pytest.raises(SymlinkError, match="version 99.*upgrade"):
+    with pytest.raises(SymlinkError, match=r"version 99.*upgrade"):
         load_linker(folder)
 
 
 def test_an_unknown_model_lists_the_bundled_ones():
-    with pytest.raises(SymlinkError, match="no model nonesuch.*joint"):
+    with pytest.raises(SymlinkError, match=r"no model nonesuch.*joint"):
         load_linker("nonesuch")
 
 
