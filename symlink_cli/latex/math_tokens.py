@@ -6,20 +6,20 @@ import re
 import unicodedata
 
 from symlink_cli.latex.math_commands import ALIASES, SILENT
+from symlink_cli.latex.patterns import GROUP
 from symlink_cli.latex.siunitx import SIUNITX
 
 Token = tuple[str, int, int]
 
-_BRACED = r"\s*\{(?:[^{}]|\{[^{}]*+\})*+\}"
 _SIZE = r"\\(?:m?left|m?right|middle|[bB]igg?[lrm]?)(?![A-Za-z])\s*"
 _TOKEN = re.compile(
     rf"""(?P<plain>[A-Za-z0-9_^{{}}()+,=](?<!=(?=:)))
     | \\(?:label|tag|[hv]space|[hv]?phantom|color|textcolor|(?:eq|c|C|auto)?ref|cite[pt]?|index|mspace
-          |raisebox|scalebox|hyperlink|hypertarget)\*?{_BRACED}
+          |raisebox|scalebox|hyperlink|hypertarget)\*?{GROUP}
     | \\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*[a-z]{{2}} | {_SIZE}\. | \\\s
-    | (?P<quantity>{SIUNITX.pattern} | \\ce{_BRACED})
-    | (?P<edge>\\begin\s*\{{(?:(?:sub)?array|alignat\*?|alignedat|IEEEeqnarray\*?)\}}{_BRACED}
-          | \\(?:begin|end){_BRACED} | \\\\(?:\[-?[\d.]+\s*[a-z]{{2}}\])?)
+    | (?P<quantity>{SIUNITX.pattern} | \\ce{GROUP})
+    | (?P<edge>\\begin\s*\{{(?:(?:sub)?array|alignat\*?|alignedat|IEEEeqnarray\*?)\}}{GROUP}
+          | \\(?:begin|end){GROUP} | \\\\(?:\[-?[\d.]+\s*[a-z]{{2}}\])?)
     | (?P<starred>\\operatorname)\*
     | (?:{_SIZE})?(?P<other>\\[A-Za-z]+ | \\. | := | =: | \.\.\. | [^\s~])""",
     re.VERBOSE,

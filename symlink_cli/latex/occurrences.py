@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from symlink_cli.latex.formula import Node, parse_formula
@@ -17,8 +18,7 @@ Role = Literal[
     "name",  # a symbol only if the paper says so: a word, an upright letter, an unknown command
     "compound",  # several nodes that may be one symbol; the occurrences inside it follow it
 ]
-# For the outline of a compound symbol's first node, the outlines of each such symbol's nodes.
-Compounds = Mapping[str, Sequence[tuple[str, ...]]]
+_LONGEST_COMPOUND = 8
 
 _ATOMS = ("letter", "word", "accent", "unknown")
 _BINDERS = frozenset(["\\forall", "\\exists"])
@@ -36,9 +36,30 @@ class Occurrence(NamedTuple):
     arguments: Node | None = None
 
 
+class Compounds:
+    """Symbols of several parts, such as `\\Delta t` and `[X]`, by the outlines of their nodes."""
+
+    def __init__(self, symbols: Iterable[str] = ()) -> None:
+        rows = [nodes for nodes in map(parse_formula, symbols) if 0 < len(nodes) <= _LONGEST_COMPOUND]
+        self._outlines = {
+            tuple(map(_outline, nodes)) for nodes in rows if len(nodes) > 1 or not is_atom(nodes[0])
+        }
+        self._lengths: dict[str, set[int]] = defaultdict(set)
+        for outlines in self._outlines:
+            self._lengths[outlines[0]].add(len(outlines))
+
+    def ends(self, nodes: Sequence[Node], at: int) -> list[int]:
+        """Where those that may start at a node end, the longest first."""
+        lengths = self._lengths.get(_outline(nodes[at]))
+        if not lengths:
+            return []
+        ends = [at + length for length in sorted(lengths, reverse=True) if at + length <= len(nodes)]
+        return [end for end in ends if tuple(map(_outline, nodes[at:end])) in self._outlines]
+
+
 def symbols_in(latex: str, compounds: Compounds | None = None) -> list[Occurrence]:
     """The occurrences in a formula's body, from left to right. Differentials and units are left out."""
-    walk = _Walk(compounds or {})
+    walk = _Walk(compounds or Compounds())
     walk.row(parse_formula(latex), "free")
     if not walk.bound:
         return walk.found
@@ -50,7 +71,7 @@ def symbols_in(latex: str, compounds: Compounds | None = None) -> list[Occurrenc
     ]
 
 
-def outline(node: Node) -> str:
+def _outline(node: Node) -> str:
     """What a node looks like without its scripts, to find compound symbols cheaply."""
     return node.text + node.children[0].text if node.children else node.text
 
@@ -77,11 +98,10 @@ class _Walk:
     def row(self, nodes: Sequence[Node], role: Role) -> None:
         word_end = 0
         for at, node in enumerate(nodes):
-            if self.compounds and role == "free":
-                for shape in self.compounds.get(outline(node), ()):
-                    if tuple(map(outline, nodes[at : at + len(shape)])) == shape:
-                        self._add(nodes, at, at + len(shape), "compound")
-            if node.kind not in _ATOMS or not is_atom(node):
+            if role == "free":
+                for end in self.compounds.ends(nodes, at):
+                    self._add(nodes, at, end, "compound")
+            if node.kind != "letter" and not is_atom(node):
                 self._structure(nodes, at, role)
             elif self._is_differential(nodes, at):
                 if self.in_integral:

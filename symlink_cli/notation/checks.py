@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -108,20 +109,20 @@ def _near_misses(document: Document, glossary: Glossary) -> Iterator[_Fault]:
         for use in row.uses:
             undescribed[use.paragraph, base_letter(symbol_key(row.symbol)).lower()].append((use, row))
     reported: set[str] = set()
+    sentences = cache(lambda index: sentence_spans(document.paragraphs[index]))
     for entry in glossary.entries:
         key, definition = symbol_key(entry.symbol), entry.definition
         nearby = undescribed.get((definition.paragraph, base_letter(key).lower())) if definition else None
         if not definition or not nearby:
             continue
         paragraph = document.paragraphs[definition.paragraph]
-        start, end = span_around(sentence_spans(paragraph), definition.start)
-        in_sentence = [
-            use for use in entry.uses if use.paragraph == definition.paragraph and start <= use.start < end
-        ]
-        if len(in_sentence) > 1 or "where" not in paragraph.text[start : definition.start]:
+        start, end = span_around(sentences(definition.paragraph), definition.start)
+        where = paragraph.text.rfind("where", start, definition.start)
+        sentence = Use(definition.paragraph, start, start), Use(definition.paragraph, end, end)
+        if where < 0 or sum(sentence[0] <= use < sentence[1] for use in entry.uses) > 1:
             continue
         for use, row in nearby:
-            is_before = start <= use.start < paragraph.text.rfind("where", start, definition.start)
+            is_before = start <= use.start < where
             if is_before and row.symbol not in reported and is_near_miss(symbol_key(row.symbol), key):
                 reported.add(row.symbol)
                 yield _Fault("near-miss", row, f"is used, but the text explains {_name(entry)}", use)

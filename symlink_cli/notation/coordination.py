@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 
 from symlink_cli.notation.phrases import CLAUSE_WORDS, CONTRASTING, DETERMINERS, PREPOSITIONS, singular
 
@@ -57,7 +58,7 @@ def _members(masked: str, listing: re.Match[str], symbols: list[int]) -> list[in
     members: list[int] = []
     for formula in re.finditer(r"\$+", masked[listing.start() : listing.end()]):
         start, end = listing.start() + formula.start(), listing.start() + formula.end()
-        members += [start, *[at for at in symbols if start <= at < end][1:]]
+        members += [start, *symbols[bisect_left(symbols, start) + 1 : bisect_left(symbols, end)]]
     return members
 
 

@@ -40,13 +40,14 @@ _APPOSITION = re.compile(r",? (?:the|an?) |: |-[A-Za-z]")
 _AFTER_NUMBER = re.compile(r"\d\}? ?(?:\\[,; ]|~) ?\{?$")
 _MEMBERSHIP = frozenset(["\\in", ":", "\\subset", "\\subseteq", "\\sim"])
 _REACH = 120
+_LONGEST_INLINE = 400
 
 
 class Evidence:
     def __init__(self, document: Document) -> None:
         self._paragraphs = document.paragraphs
         self._masked = cache(lambda index: mask_formulas(document.paragraphs[index]))
-        self._linked = cache(self._linked_spans)
+        self._linked = cache(self._linked_offsets)
         self._placeholders = cache(_placeholders)
 
     def introduce(self, uses: Sequence[Use]) -> bool:
@@ -84,7 +85,7 @@ class Evidence:
     def _heads_inline_formula(self, use: Use) -> bool:
         """Whether words about the formula are about this use: `x` in `x, y \\in X`, but not `X`."""
         formula = self._formula(use)
-        if formula is None or formula.display:
+        if formula is None or formula.display or formula.end - formula.start > _LONGEST_INLINE:
             return False
         shapes = snap(self._paragraphs[use.paragraph], formula.start, formula.end)
         return any(shape.start <= use.start < shape.head_end for shape in shapes)
@@ -106,23 +107,23 @@ class Evidence:
         """Whether a use has a formula of its own, or a link however unsure."""
         equation = equation_at(self._paragraphs[use.paragraph], use)
         is_defined = equation is not None and not equation.is_value
-        return is_defined or any(start <= use.start < end for start, end in self._linked(use.paragraph))
+        return is_defined or use.start in self._linked(use.paragraph)
 
-    def _linked_spans(self, index: int) -> set[tuple[int, int]]:
+    def _linked_offsets(self, index: int) -> set[int]:
         """The linked symbols without their arguments. A ratio with a sure link introduces its parts."""
         paragraph = self._paragraphs[index]
         entities = {entity.id: entity for entity in paragraph.entities}
-        spans = set()
+        offsets: set[int] = set()
         for relation in paragraph.relations:
             entity = entities[relation.arg1]
             formula = formula_at(paragraph, entity.start, entity.end)
             if formula is None or relation.label not in DESCRIBING_LABELS:
                 continue
             shapes = snap(paragraph, entity.start, entity.end)
-            spans |= {(shape.start, shape.head_end) for shape in shapes}
+            offsets.update(*(range(shape.start, shape.head_end) for shape in shapes))
             if not shapes and not formula.display and relation.confidence >= MIN_CONFIDENCE:
-                spans.add((entity.start, entity.end))
-        return spans
+                offsets.update(range(entity.start, entity.end))
+        return offsets
 
 
 def _placeholders(latex: str) -> set[str]:

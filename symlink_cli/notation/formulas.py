@@ -9,6 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from symlink_cli.document import Document, Formula, Paragraph
+from symlink_cli.latex.delimiters import formulas_touching
 from symlink_cli.latex.formula import parse_formula
 from symlink_cli.latex.occurrences import symbols_in
 from symlink_cli.latex.statements import Statement, statement_latex, statements_in
@@ -84,11 +85,8 @@ def _label_of_sentence(document: Document, definition: Definition) -> str | None
     """The label of the equation that a "where" explains."""
     if definition.paragraph is None:
         return None
-    formulas = document.paragraphs[definition.paragraph].formulas
-    inside = range(*definition.sentence)
-    return next(
-        (formula.labels[0] for formula in formulas if formula.labels and formula.start in inside), None
-    )
+    formulas = formulas_touching(document.paragraphs[definition.paragraph].formulas, *definition.sentence)
+    return next((formula.labels[0] for formula in formulas if formula.labels), None)
 
 
 @lru_cache(maxsize=8192)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from symlink_cli.document import Document
+from symlink_cli.document import Document, Paragraph
 from symlink_cli.latex.readable import plain_text
 from symlink_cli.latex.symbols import canonical, without_exponent, without_power
 from symlink_cli.notation.definitions import Definition, linked_definitions
@@ -15,12 +15,13 @@ from symlink_cli.notation.lists import listed_definitions
 from symlink_cli.notation.meanings import Meaning, gather_meanings
 from symlink_cli.notation.mentions import find_indices, find_mentions
 from symlink_cli.notation.selection import select
-from symlink_cli.notation.shapes import tidy
+from symlink_cli.notation.shapes import formula_at, tidy
 from symlink_cli.notation.uses import Found, assign_uses
 from symlink_cli.notation.values import with_values
 from symlink_cli.sourcemap import Source
 
 _MOST_SPELLINGS = 8
+_SENTENCE_REACH = 600
 # Spellings are counted over a symbol's first uses: a book has thousands of `x`.
 _USES_FOR_SPELLINGS = 25
 
@@ -73,7 +74,7 @@ def _entry(document: Document, meaning: Meaning, found: Sequence[Found]) -> Entr
         line=source.line if source else None,
         section=section.section if section else "",
         headings=section.headings if section else (),
-        sentence=plain_text(paragraph.text[slice(*told.sentence)]) if paragraph else best.description,
+        sentence=_sentence(paragraph, told) if paragraph else best.description,
         origin="authors" if best.listed else "text",
         formula=formula,
         equation=equation,
@@ -82,6 +83,19 @@ def _entry(document: Document, meaning: Meaning, found: Sequence[Found]) -> Entr
         definition=definition,
         uses=tuple(uses),
     )
+
+
+def _sentence(paragraph: Paragraph, definition: Definition) -> str:
+    """The defining sentence, or the words and whole formulas around the symbol if it is very long."""
+    (start, end), text, at = definition.sentence, paragraph.text, definition.shape.start
+    left, right = max(start, at - _SENTENCE_REACH), min(end, at + _SENTENCE_REACH)
+    if left > start:
+        formula = formula_at(paragraph, left, left + 1)
+        left = formula.end if formula else max(left, text.find(" ", left, at))
+    if right < end:
+        formula = formula_at(paragraph, right - 1, right)
+        right = formula.start if formula else text.rfind(" ", at, right) + 1 or right
+    return " ".join(filter(None, ["…" * (left > start), plain_text(text[left:right]), "…" * (right < end)]))
 
 
 def _symbol(document: Document, best: Definition, found: Sequence[Found]) -> tuple[str, str]:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from symlink_cli.document import Document, Formula
-from symlink_cli.latex.formula import parse_formula
-from symlink_cli.latex.occurrences import Occurrence, is_atom, outline, symbols_in
+from symlink_cli.latex.occurrences import Compounds, Occurrence, symbols_in
 from symlink_cli.latex.symbols import USUAL_INDICES
-
-_LONGEST_COMPOUND = 8
 
 
 class Mentions(NamedTuple):
@@ -32,15 +29,7 @@ class Indices(NamedTuple):
 
 def find_mentions(document: Document, symbols: Iterable[str] = ()) -> Iterator[Mentions]:
     """The formulas in reading order. Those of `symbols` that have several parts are looked for too."""
-    compounds: dict[str, list[tuple[str, ...]]] = defaultdict(list)
-    for symbol in symbols:
-        nodes = parse_formula(symbol)
-        shape = tuple(map(outline, nodes))
-        is_compound = 0 < len(nodes) <= _LONGEST_COMPOUND and (len(nodes) > 1 or not is_atom(nodes[0]))
-        if is_compound and shape not in compounds[shape[0]]:
-            compounds[shape[0]].append(shape)
-    for shapes in compounds.values():
-        shapes.sort(key=len, reverse=True)
+    compounds = Compounds(symbols)
     seen: dict[str, list[Occurrence]] = {}
     for index, paragraph in enumerate(document.paragraphs):
         for formula in paragraph.formulas:

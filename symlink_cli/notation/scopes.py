@@ -36,7 +36,7 @@ class _Site(NamedTuple):
 class _Scope:
     """The meanings of one symbol or one family, likeliest first, and where each is defined."""
 
-    def __init__(self, meanings: list[Meaning], paragraphs: Sequence[Paragraph]) -> None:
+    def __init__(self, meanings: Sequence[Meaning], paragraphs: Sequence[Paragraph]) -> None:
         self.meanings = meanings
         self.paragraphs = paragraphs
         sites = [
@@ -113,8 +113,9 @@ class Resolver:
                 # `k_{f,i}` tells of `k_f`, but `n_i` does not tell of `n`.
                 if "_" in (head := without_indices(keys[0], indices)):
                     families[head].append(meaning)
-        self._exact = {key: _Scope(found, document.paragraphs) for key, found in exact.items()}
-        self._families = {key: _Scope(found, document.paragraphs) for key, found in families.items()}
+        scope_of = cache(lambda found: _Scope(found, document.paragraphs))
+        self._exact = {key: scope_of(tuple(found)) for key, found in exact.items()}
+        self._families = {key: scope_of(tuple(found)) for key, found in families.items()}
         self._find = cache(self._scope)
 
     def resolve(

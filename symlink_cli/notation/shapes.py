@@ -17,6 +17,7 @@ from symlink_cli.latex.symbols import canonical, write_row
 _INCREMENTS = ("\\Delta", "\\delta")
 _NOT_SYMBOLS = frozenset(["\\dots", "\\infty", "\\%", "\\pm", "\\times", "\\sim", "\\approx", "\\to"])
 _LONGEST_FENCE = 7
+_MOST_MARKED = 30
 _NEEDLESS_BRACES = re.compile(r"^\{((?:\\math\w+ ?)?(?:\{\w+\}|\\?\w+))\}")
 # Text that is glued to a formula makes it an ordinal or a unit: `$i$th`, `$\mu$m`.
 _SUFFIX = re.compile(r"(?!s\b)[A-Za-z]|-?\s?(?:th|st|nd|rd)\b|\^?\{(?:th|st)\}")
@@ -59,7 +60,7 @@ def snap(paragraph: Paragraph, start: int, end: int) -> list[Shape]:
         parts = [nodes]
     else:
         parts = _marked_parts(nodes, start - formula.body_start, end - formula.body_start)
-    shapes = [shape_of(part, body, formula.body_start) for part in parts]
+    shapes = [shape_of(part, body, formula.body_start) for part in parts[:_MOST_MARKED]]
     return [shape for shape in shapes if not _COMPUTED.search(shape.key + shape.arguments)]
 
 

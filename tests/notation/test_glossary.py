@@ -116,6 +116,13 @@ def test_one_span_for_two_symbols_is_shared_out(rows):
     ]
 
 
+def test_a_very_long_sentence_is_cut_between_words(paper):
+    filler = "and $a + b$ too " * 200
+    [entry] = build_glossary(paper(f"So {filler} $‹m›$ is the «mass», {filler}.")).entries
+    assert entry.sentence[0] == entry.sentence[-1] == "…"
+    assert set(entry.sentence[1:-1].split()) == {"and", "$a", "+", "b$", "too", "$m$", "is", "the", "mass,"}
+
+
 def test_paraphrases_merge_and_the_specific_description_wins(rows):
     source = (
         "A «parameter» $‹T›$.\n\n$‹T›$ is the «@.6 absolute temperature».\n\nThe «@.5 temperature» $‹T›$."
