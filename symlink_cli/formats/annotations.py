@@ -19,6 +19,10 @@ def annotations_json(document: Document) -> str:
     return dump_json(annotations_record(document), depth=4)
 
 
+def annotations_line(document: Document) -> str:
+    return dump_json(annotations_record(document), depth=0)
+
+
 def annotations_record(document: Document) -> dict[str, Any]:
     fields = fields_of(document)
     del fields["paragraphs"]

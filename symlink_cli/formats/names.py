@@ -1,0 +1,16 @@
+"""The names of the output formats, each with the suffix of its files. The first of each is the default."""
+
+ANNOTATION_FORMATS = {"json": ".json", "brat": ".ann", "semeval": ".json", "html": ".html"}
+GLOSSARY_FORMATS = {
+    "table": ".txt",
+    "md": ".md",
+    "json": ".json",
+    "csv": ".csv",
+    "html": ".html",
+    "latex": ".tex",
+    "nomencl": ".tex",
+    "glossaries": ".tex",
+}
+FINDING_FORMATS = {"text": ".txt", "json": ".json", "github": ".txt"}
+EVALUATION_FORMATS = {"table": ".txt", "json": ".json"}
+MEASUREMENT_FORMATS = {"table": ".txt", "json": ".json", "csv": ".csv", "brat": ".ann", "measeval": ".tsv"}
