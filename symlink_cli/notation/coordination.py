@@ -11,7 +11,8 @@ from symlink_cli.notation.phrases import CLAUSE_WORDS, CONTRASTING, DETERMINERS,
 _AND = r"(?:,? and |, )"
 _SYMBOLS = re.compile(rf"\$++(?:{_AND}\$++)*+")
 _AFTER = re.compile(
-    r",? (?:respectively,? )?(?:are|denote|represent|be|being|denoting|stand for|refer to|correspond to)"
+    r"(?:,? (?:respectively,? )?(?:are|as|denote|represent|be|being|denoting|stand for|refer to"
+    r"|correspond to)|,?(?= the ))"
     r"(?:,? respectively,?)? (?P<phrases>[^.;:()]+?)"
     r"(?=,? \(?respectively|,? (?:where|which|while|with|given|defined)\b|,? and \$+ (?:is|are|the)\b"
     r"|, \$+(?:,| is| are| and| the)|,? ?[.;:(]|,?$)"
@@ -83,13 +84,16 @@ def _complete(phrases: list[list[str]], index: int) -> list[str]:
     own, own_tail = _split(bare[index])
     if not (first and last and own):
         return bare[index]
-    if first_tail and not last_tail and _is_plural(first):
-        # "masses of the star and the planet"
+    if first_tail and not last_tail:
         lead = first_tail[: 2 if first_tail[1:2] == ["the"] else 1]
-        return _singular(first) + (first_tail if index == 0 else lead + bare[index])
-    is_modifier = first[-1] in CONTRASTING or _ADJECTIVE.search(first[-1]) is not None
+        # "fitness of the mutated and original individual"
+        shared = last[1:] if _is_modifier(first_tail[-1]) and bare[-1] is phrases[-1] else []
+        if shared or _is_plural(first):
+            # "masses of the star and the planet"
+            own_object = first_tail if index == 0 else lead + bare[index]
+            return _singular(first) + own_object + (shared if index < len(bare) - 1 else [])
     has_article = bare[-1] is not phrases[-1]
-    shares_head = (_is_plural(last) and not _is_plural(first) and not has_article) or is_modifier
+    shares_head = (_is_plural(last) and not _is_plural(first) and not has_article) or _is_modifier(first[-1])
     if shares_head and not first_tail and len(last) > len(first):
         # "forward and reverse rate coefficients"
         own = _singular(last if index == len(bare) - 1 else own + last[len(first) :])
@@ -100,6 +104,10 @@ def _split(words: list[str]) -> tuple[list[str], list[str]]:
     """A noun phrase up to its head, and the rest."""
     at = next((at for at, word in enumerate(words) if word in PREPOSITIONS), len(words))
     return words[:at], words[at:]
+
+
+def _is_modifier(word: str) -> bool:
+    return word in CONTRASTING or _ADJECTIVE.search(word) is not None
 
 
 def _is_plural(words: list[str]) -> bool:

@@ -24,8 +24,14 @@ _OBJECT = rf"(?: (?:the|an?|each|all))?(?: {_WORD}){{1,4}}+{_PHRASE_END}"
 _COMPLEMENT = re.compile(rf" (?:of|per){_OBJECT}")
 _REST_OF_OBJECT = re.compile(_OBJECT)
 _REST_OF_NOUN = re.compile(rf"(?: (?!\$|\w+(?:ed|ing)\b){_WORD}){{1,2}}+{_PHRASE_END}")
+# The last word of "proportion of income goes to".
+_MAY_BE_VERB = re.compile(
+    r"(?<! of)(?<! the) \w+(?:[^su\W]s|ed) (?:to|the|an?|in|on|with|as|by|from|at|that)\b"
+)
 _DANGLING = re.compile(rf"\b{_any_of(PREPOSITIONS | {'the', 'a', 'an'})}$")
-_COPULA = re.compile(rf"\$,? (?:is|are|be|denotes?|represents?) (?:the|an?) ((?:{_WORD} ){{0,3}})$")
+_COPULA = re.compile(
+    rf"\$,? (?:is|are|be|denotes?|represents?) (?:the|an?) ((?:{_WORD} ){{0,3}}(?:of (?:the |an? )?)?)$"
+)
 _VERB_OF_MEANING = re.compile(r"\b(?:is|are|be|being|denot\w+|represent\w*|defined|called|stands? for)\b")
 _EDGE = re.compile(r"[\w$'’-]")
 
@@ -79,7 +85,9 @@ def completed(text: str, masked: str, start: int, end: int, symbol: range) -> st
         return text[start:end]
     resume = symbol.stop if masked[end : symbol.start] in (" ", "~") else end
     complement = _COMPLEMENT.match(masked, resume)
-    if complement and (resume > end or symbol.start not in range(*complement.span())):
+    if not complement or _MAY_BE_VERB.search(masked, resume, complement.end() + 8):
+        return text[start:end]
+    if resume > end or symbol.start not in range(*complement.span()):
         return text[start:end] + text[resume : complement.end()]
     return text[start:end]
 

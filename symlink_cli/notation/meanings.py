@@ -20,10 +20,10 @@ MIN_RIVAL_CONFIDENCE = 0.6
 # Each definition is compared with this many meanings at most, which keeps the time linear.
 _MOST_COMPARED = 60
 _MOST_RANKED = 20
-_QUANTITY = re.compile(
-    "number|time|frequenc|moment|mass|degree|order|multipole|length|constant|current|densit|flux|imaginary"
-    "|inclination|refract|spectral|rate|vector|dimension|size|integer",
-    re.IGNORECASE,
+# What an index letter may also stand for. Hardly anything else is called `i` or `j`.
+_I_OR_J = "current|densit|flux|imaginary|inclination"
+_QUANTITY = (
+    f"{_I_OR_J}|number|time|frequenc|moment|mass|degree|order|multipole|length|constant|refract|spectral"
 )
 
 
@@ -87,8 +87,10 @@ def speaks_for_family(meaning: Meaning, key: str, indices: Set[str]) -> bool:
 
 def _is_index(definition: Definition, summed: Set[str]) -> bool:
     """Whether this is only what a sum runs over: "species $k$", but not "wavenumber $k$"."""
-    description = definition.description
-    if definition.shape.key not in summed or definition.shape.arguments or _QUANTITY.search(description):
+    key, description = definition.shape.key, definition.description
+    if key not in summed or definition.shape.arguments:
+        return False
+    if re.search(_I_OR_J if key in "ij" else _QUANTITY, description, re.IGNORECASE):
         return False
     words = phrases.content_words(description)
     return "index" in words or (len(words) <= 2 and not definition.is_stated)
@@ -201,7 +203,11 @@ def _is_numbered(key: str) -> bool:
 
 
 def _likelihood(meaning: Meaning) -> tuple[bool, bool, float]:
-    return not meaning.best.listed, phrases.is_generic(meaning.best.description), -meaning.confidence
+    """Lower is likelier. A meaning gains from a sentence that states it, and from being told again."""
+    best = meaning.best
+    n_paragraphs = len({definition.paragraph for definition in meaning.definitions})
+    weight = meaning.confidence + 0.2 * best.is_stated + 0.05 * min(n_paragraphs, 4)
+    return not best.listed, phrases.is_generic(best.description), -weight
 
 
 def _sure_enough(meanings: list[Meaning]) -> list[Meaning]:

@@ -81,7 +81,7 @@ def shape_of(nodes: Sequence[Node], latex: str, offset: int = 0) -> Shape:
 
 def tidy(typed: str, written: str) -> str:
     """A piece of a formula as LaTeX of its own: as typed, unless only its canonical form says the same."""
-    unbraced = _NEEDLESS_BRACES.sub(r"\1", typed)
+    unbraced = _NEEDLESS_BRACES.sub(r"\1", typed).replace("^{}", "").replace("_{}", "")
     whole = (latex for latex in (unbraced, typed) if "\\label" not in latex and canonical(latex) == written)
     return next(whole, written)
 

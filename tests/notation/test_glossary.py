@@ -82,6 +82,8 @@ def test_what_is_not_an_entry(rows, source):
         (r"$‹m$› is «the \emph{rest} mass~\cite{a},» as usual", "rest mass"),
         ("the «radius» $‹r›$ of the disc is small", "radius of the disc"),
         ("$‹m›$ is the «mass of the» $i$th body, and", "mass of the $i$th body"),
+        ("a «share» $‹s›$ of income goes to rent", "share"),
+        ("$‹k›$ is the length of the «series».", "length of the series"),
         ("$‹h›$ is the specific «enthalp»y.", "specific enthalpy"),
         ("$‹v›$ is the «speed (in» knots)", "speed"),
         ("a gas of $‹N›$ «#particles»", "number of particles"),
@@ -102,6 +104,7 @@ def test_descriptions_are_cleaned_and_completed(rows, source, description):
         ),
         ("the «1mass» and «2radius of the star»", "mass of the star", "radius of the star"),
         ("the «1masses of the star» and «2planet»", "mass of the star", "mass of the planet"),
+        ("the «1age of the first» and «2second star»", "age of the first star", "age of the second star"),
         ("the «1mass» and «2specific heat»", "mass", "specific heat"),
     ],
 )
