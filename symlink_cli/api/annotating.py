@@ -37,7 +37,7 @@ def annotate(
     votes: int | None = None,
     progress: bool = False,
 ) -> Document:
-    """The paper with its symbols, descriptions and links marked. One that is annotated already stays as it is."""
+    """The paper with its symbols, descriptions and links marked. An annotated one stays as it is."""
     document = read(paper)
     if document.annotated:
         return document

@@ -22,7 +22,8 @@ def read(paper: Paper = ".") -> Document:
     """Read a paper without running a model.
 
     It may be a `.tex` or `.txt` file, a folder, an archive, an arXiv id or address, "-" for standard input,
-    Symlink corpus JSON, the JSON that `annotate` wrote, or a BRAT `.ann` file. The last two keep their labels.
+    Symlink corpus JSON, the JSON that `annotate` wrote, or a BRAT `.ann` file.
+    The last two keep their labels.
     """
     if isinstance(paper, Document):
         return paper

@@ -22,7 +22,7 @@ def deliver(text: str, output: Path | None, destination: api.Destination) -> Non
 
 
 def emit(text: str) -> None:
-    """A pipe or file gets UTF-8 in any locale. A terminal gets the name of a character that it cannot show."""
+    """A pipe or file gets UTF-8 in any locale. A terminal gets names for what it cannot show."""
     from symlink_cli.formats.files import encode, reporting
 
     data = memoryview(

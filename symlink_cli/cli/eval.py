@@ -21,7 +21,7 @@ _LABELS = click.Path(path_type=Path, readable=False)
 @click.option(
     "--analyses",
     is_flag=True,
-    help="Also score relations on the gold entities and at each vote threshold. Runs the model again for each.",
+    help="Also score relations on the gold entities and at each vote threshold. Reruns the model.",
 )
 @click.option(
     "--plot",
