@@ -12,7 +12,7 @@ from typing import NamedTuple
 from symlink_cli.document import Document, Paragraph
 from symlink_cli.latex.formula import parse_formula
 from symlink_cli.latex.occurrences import symbols_in
-from symlink_cli.latex.readable import readable
+from symlink_cli.latex.readable import readable, readable_math
 from symlink_cli.latex.symbols import base_letter, canonical, stem, without_exponent, without_indices
 from symlink_cli.notation import phrases
 from symlink_cli.notation.config import CheckConfig
@@ -146,7 +146,9 @@ def _redefined(document: Document, glossary: Glossary, evidence: Evidence) -> It
         )
         for (earlier, _, old), (later, _, new) in pairwise(lasting):
             are_unrelated = _are_unrelated(old.description, new.description)
-            is_stated = evidence.is_stated(earlier) or evidence.is_stated(later)
+            is_stated = (evidence.is_stated(earlier) or evidence.is_stated(later)) and not evidence.is_remark(
+                later
+            )
             is_near = 0 < later.paragraph - earlier.paragraph < _REACH
             if are_unrelated and is_stated and is_near and not _differ_in_arguments(old, new):
                 message = (
@@ -210,6 +212,16 @@ def _against_list(document: Document, glossary: Glossary) -> Iterator[_Fault]:
     for entry in unused:
         if seen.get(without_indices(symbol_key(entry.symbol)), 0) <= n_rows[entry.symbol]:
             yield _Fault("unused", entry, "is in the list of symbols, but is never used")
+    # A list that is mostly of operators and constructions does not set out to name the variables.
+    if 2 * sum(map(_is_variable, listed)) > len(listed):
+        yield from _unlisted(document, glossary)
+
+
+def _is_variable(key: str) -> bool:
+    return len(readable_math(base_letter(key))) == 1 and base_letter(key).lstrip("\\").isalpha()
+
+
+def _unlisted(document: Document, glossary: Glossary) -> Iterator[_Fault]:
     relatives = Relatives(symbol_key(entry.symbol) for entry in glossary.entries if entry.origin == "authors")
     for key, (entry, *others) in _by_symbol(glossary).items():
         # A letter with several meanings, or one that a theorem introduces, is a passing variable.

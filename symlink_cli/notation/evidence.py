@@ -68,6 +68,13 @@ class Evidence:
             or _DEFINING_BEFORE.search(masked, max(0, formula.start - _REACH), formula.start)
         )
 
+    def is_remark(self, use: Use) -> bool:
+        """Whether "$R$ is a field" tells something more of a known symbol: there is no "where" or "here"."""
+        formula, masked = self._formula(use), self._masked(use.paragraph)
+        if formula is None or not masked.startswith((" is a ", " is an "), formula.end):
+            return False
+        return "here" not in masked[max(0, formula.start - _REACH) : formula.start].lower()
+
     def is_placeholder(self, use: Use) -> bool:
         """Whether a formula has the symbol in brackets on its left side, as `f(x) = x^2` has `x`."""
         text, formula = self._paragraphs[use.paragraph].text, self._formula(use)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -16,6 +17,8 @@ from symlink_cli.notation.meanings import Meaning
 from symlink_cli.notation.mentions import Indices, Mentions
 from symlink_cli.notation.scopes import Resolver
 from symlink_cli.notation.shapes import formula_at, has_suffix
+
+_CAPITALS = re.compile("[A-Z]{3}")
 
 Found = tuple[Use, Occurrence]
 
@@ -66,7 +69,7 @@ def assign_uses(
 def _is_unexplained(found: Occurrence) -> bool:
     """A free symbol wants a description. So does a word in capitals, such as `LCOE`."""
     if found.role == "compound":
-        return found.symbol.partition("_")[0].isalpha() and found.symbol[:3].isupper()
+        return _CAPITALS.match(found.symbol) is not None
     return found.role == "free"
 
 

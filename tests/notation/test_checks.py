@@ -42,6 +42,10 @@ def test_redefined(check):
     assert check(source) == [("redefined", "h", 3)]
 
 
+def test_a_remark_is_no_new_meaning(check):
+    assert check("$‹h›$ is the «water depth».\n\nSo $‹h›$ is a «design choice».") == []
+
+
 def test_a_theorem_may_reuse_a_letter(check):
     assert check("$‹p›$ is the «pressure».\n\n\\begin{lemma} Let $‹p›$ be a «prime». \\end{lemma}") == []
 
