@@ -34,7 +34,7 @@ class PipelineLinker:
         from symlink_cli.networks.mrc import MrcNetwork
         from symlink_cli.runtime.torch_backend import TorchBackend
 
-        networks = [
+        networks: list[MrcNetwork | MarkedPairNetwork] = [
             MrcNetwork.load(ner),
             *(MarkedPairNetwork.load(re, name) for name in re.config["weights"]),
         ]

@@ -23,6 +23,7 @@ QUESTIONS = {SYMBOL: "symbol", PRIMARY: "description", ORDERED: "ordered"}
 
 # With a threshold, a start or an end is tried from these log-odds up.
 _FLOOR = -3.0
+_NEGLIGIBLE = 0.01
 # Memory holds the encoder's states for this many questions at a time.
 _CHUNK_QUESTIONS = 256
 
@@ -31,7 +32,7 @@ _CHUNK_QUESTIONS = 256
 class EntitySettings:
     """Without a `threshold`, a span needs its start, its end and their match to be likelier than not.
 
-    With one, spans that share an edge pool the products of those three, and the likeliest stands for all.
+    With one, spans that share an edge pool their probabilities, and the likeliest stands for all.
     """
 
     reading: Reading = "symbols"
@@ -78,11 +79,16 @@ def decode_spans(
 ) -> list[Span]:
     """`logits` (candidates, 3) are for each candidate's start, end and match."""
     probabilities = np.exp(-np.logaddexp(0, -logits))
-    scores = probabilities.min(1) if threshold is None else probabilities.prod(1)
-    spans = [Span(*edge, label, score) for edge, score in zip(edges.tolist(), scores.tolist(), strict=True)]
+    # The match is one estimate of a span's probability, start times end another: take their geometric mean.
+    scores = probabilities.min(1) if threshold is None else np.sqrt(probabilities.prod(1))
+    spans = [
+        Span(first, last, label, score)
+        for (first, last), score in zip(edges.tolist(), scores.tolist(), strict=True)
+    ]
     if threshold is None:
         return [span for span in spans if span.probability > 0.5]
-    return [span for span in pool_spans(spans, Span.shares_edge) if span.probability > threshold]
+    pooled = pool_spans((span for span in spans if span.probability > _NEGLIGIBLE), Span.shares_edge)
+    return [span for span in pooled if span.probability > threshold]
 
 
 @dataclass(frozen=True)

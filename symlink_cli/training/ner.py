@@ -133,7 +133,7 @@ class NerObjective(Objective[list[Example]]):
         for row, (question, answers, _) in enumerate(batch):
             gold = np.zeros((len(question.window),) * 2, dtype=bool)
             gold[*answers.T] = True
-            tried = gold | (gold.any(1)[:, None] & gold.any(0)[None, :] & possible_spans(question.window))
+            tried = gold | (np.outer(gold.any(1), gold.any(0)) & possible_spans(question.window))
             scores = logits[row].detach().float().cpu().numpy()
             predicted = candidate_edges(question.window, scores, self.finder.settings)
             tried[*predicted[: len(question.window)].T] = True

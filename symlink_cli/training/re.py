@@ -131,7 +131,7 @@ def make_examples(
 
 def pair_labels(paragraph: Paragraph) -> dict[frozenset[str], str]:
     """Labels by pair of entity ids. Each cluster of coreferent mentions becomes a chain in text order."""
-    labels = {}
+    labels: dict[frozenset[str], str] = {}
     places = {entity.id: (entity.start, entity.end, entity.id) for entity in paragraph.entities}
     for label in RELATION_LABELS:
         links = [(link.arg0, link.arg1) for link in paragraph.relations if link.label == label]

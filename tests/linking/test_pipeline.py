@@ -64,7 +64,7 @@ def test_each_type_has_its_question():
 def test_spans_may_nest_unless_a_threshold_pools_them():
     edges, logits = np.array([[1, 1], [1, 3], [5, 6]]), np.array([[3, 1, 3], [3, 2, 3], [3, 3, -2]])
     assert [span[:2] for span in decode_spans("SYMBOL", edges, logits, None)] == [(1, 1), (1, 3)]
-    assert [span[:2] for span in decode_spans("SYMBOL", edges, logits, 0.1)] == [(1, 3), (5, 6)]
+    assert [span[:2] for span in decode_spans("SYMBOL", edges, logits, 0.25)] == [(1, 3), (5, 6)]
 
 
 class FindsX:
