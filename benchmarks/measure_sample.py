@@ -30,10 +30,7 @@ def draw(folder: Path, seed: int, model: str | None) -> None:
     measurer, rng = api.load_measure_model(model), random.Random(seed)
     for name, main_file in PAPERS.items():
         paper = api.measure(folder / name / main_file, model=measurer)
-        found = [
-            (p, m) for p, ms in zip(paper.document.paragraphs, paper.measurements, strict=True) for m in ms
-        ]
-        for paragraph, measurement in rng.sample(found, PER_PAPER):
+        for paragraph, measurement in rng.sample(paper.pairs(), PER_PAPER):
             text, (start, end, _) = paragraph.text, measurement.quantity
             source = paragraph.locate(start, end)
             record = {

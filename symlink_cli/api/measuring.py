@@ -27,11 +27,16 @@ def load_measure_model(model: Model = None, *, device: str = "auto", threads: in
     return model if isinstance(model, Measurer) else load_measurer(model, device=device, threads=threads)
 
 
-def measure(paper: Paper = ".", *, model: Model = None, device: str = "auto") -> MeasuredDocument:
-    """Every quantity of a paper, with its unit and value and what it measures."""
+def measure(
+    paper: Paper = ".", *, model: Model = None, device: str = "auto", si: bool = True
+) -> MeasuredDocument:
+    """Every quantity of a paper, with its unit and value and what it measures.
+
+    `si=False` leaves out the conversion to SI, and so the time that pint takes to load.
+    """
     document = read(paper)
     found = load_measure_model(model, device=device).measure(document.paragraphs)
-    return MeasuredDocument(document, tuple(tuple(map(with_si, measurements)) for measurements in found))
+    return MeasuredDocument(document, tuple(tuple(map(with_si, some)) if si else some for some in found))
 
 
 def render_measurements(

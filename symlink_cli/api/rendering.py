@@ -35,10 +35,13 @@ def render_annotations(documents: Document | Sequence[Document], format: str = "
         return "".join(map(annotations_line, documents))
     if not isinstance(documents, Document):
         raise SymlinkError("an HTML page holds one paper")
-    from symlink_cli.formats.html import paper_page
+    from symlink_cli.api.measuring import measure
+    from symlink_cli.formats.html import Mark, paper_page
+    from symlink_cli.formats.measurements import quantity_notes
     from symlink_cli.notation.glossary import build_glossary
 
-    return paper_page(documents, build_glossary(documents))
+    marks = map(Mark._make, quantity_notes(measure(documents, device="cpu")))
+    return paper_page(documents, build_glossary(documents), marks)
 
 
 def render_glossary(glossary: Glossary, format: str = "table", *, width: int | None = None) -> str:

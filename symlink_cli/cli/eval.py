@@ -14,7 +14,9 @@ _LABELS = click.Path(path_type=Path, readable=False)
 
 
 @click.command()
-@click.option("--gold", required=True, type=_LABELS, help="Symlink JSON, `annotate` JSON or a BRAT folder.")
+@click.option(
+    "--gold", required=True, type=_LABELS, help="Symlink JSON, `annotate` JSON, or a BRAT or MeasEval folder."
+)
 @click.option("--pred", type=_LABELS, help="Predictions in any of those formats. Default: run the model.")
 @options.format_option(EVALUATION_FORMATS)
 @options.output_option
@@ -46,6 +48,7 @@ def eval(
     Examples:
       symlink eval --gold dev/ --analyses
       symlink eval --gold dev/ --pred predictions.json --format json
+      symlink eval --gold measeval/trial --pred predictions/
     """
     destination = api.Destination(file for path in (gold, pred) if path for file in (path, *path.rglob("*")))
     if output:

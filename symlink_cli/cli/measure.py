@@ -62,7 +62,7 @@ def measure(
             continue
         destination.protect(path, document)
         warn(document.warnings, quiet=quiet, prefix=f"{path}: " if paths[1:] else "")
-        paper = api.measure(document, model=measurer)
+        paper = api.measure(document, model=measurer, si=format in ("json", "csv"))
         if folder:
             api.write_measurements(paper, folder, format, destination=destination)
         else:

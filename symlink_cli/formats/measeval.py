@@ -50,8 +50,8 @@ class Labelled:
 
 
 def is_measeval(path: Path) -> bool:
-    """Whether a file or folder holds labels in this format."""
-    return bool(_files(path, ".tsv"))
+    """Whether a file or folder holds labels in this format, and not just a `.tsv` file beside others."""
+    return bool(_files(path, ".tsv")) and not any(file.suffix in (".json", ".ann") for file in path.glob("*"))
 
 
 def read_rows(path: Path) -> dict[str, list[Row]]:

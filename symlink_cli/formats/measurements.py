@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -39,11 +40,7 @@ _CSV_COLUMNS = (
 
 
 def measurement_records(measured: MeasuredDocument) -> list[dict[str, Any]]:
-    return [
-        _record(paragraph, measurement)
-        for paragraph, measurements in zip(measured.document.paragraphs, measured.measurements, strict=True)
-        for measurement in measurements
-    ]
+    return [_record(paragraph, measurement) for paragraph, measurement in measured.pairs()]
 
 
 def _record(paragraph: Paragraph, measurement: Measurement) -> dict[str, Any]:
@@ -95,19 +92,30 @@ def measurements_csv(papers: Sequence[MeasuredDocument]) -> str:
 
 
 def measurements_table(papers: Sequence[MeasuredDocument], *, width: int | None = None) -> str:
-    header = ["Quantity", "Unit", "Modifiers", "Entity", "Property", "Qualifiers", "Place"]
+    """With a `width`, long lines are broken to fit it."""
     rows = [
         [
-            *(_cell(record[name.lower()]) for name in header[:-1]),
-            (f"{paper.document.name}: " if papers[1:] else "") + location(record["file"], record["line"]),
+            m.quantity.text,
+            m.unit or "",
+            " ".join(re.sub("^Is|^Has", "", name).lower() for name in m.modifiers),
+            _subject(m),
+            (f"{paper.document.name}: " if papers[1:] else "") + _place(paragraph, m.quantity),
         ]
         for paper in papers
-        for record in measurement_records(paper)
+        for paragraph, m in paper.pairs()
     ]
-    used = [at for at in range(len(header)) if at == 0 or any(row[at] for row in rows)]
-    titles, *rows = ([row[at] for at in used] for row in (header, *rows))
-    wrap = titles.index("Entity") if "Entity" in titles else None
-    return text_table(titles, rows, wrap=wrap, width=width) if rows else ""
+    header = ["Quantity", "Unit", "Modifiers", "Entity: property (qualifier)", "Place"]
+    return text_table(header, rows, wrap=3, width=width) if rows else ""
+
+
+def _subject(measurement: Measurement) -> str:
+    named = ": ".join(phrase.text for phrase in (measurement.entity, measurement.property) if phrase)
+    return " ".join([named, *(f"({phrase.text})" for phrase, _ in measurement.qualifiers)]).strip()
+
+
+def _place(paragraph: Paragraph, phrase: Phrase) -> str:
+    source = paragraph.locate(phrase.start, phrase.end)
+    return location(source.file, source.line) if source else paragraph.id
 
 
 def _cell(value: Any) -> str:
@@ -177,11 +185,7 @@ def quantity_notes(measured: MeasuredDocument) -> Iterator[tuple[int, int, int, 
     """Each quantity's paragraph and span, with a line on what it measures."""
     for index, measurements in enumerate(measured.measurements):
         for m in measurements:
-            subject = " of ".join(phrase.text for phrase in (m.property, m.entity) if phrase)
-            stated = (
-                m.quantity.text if not m.unit or m.unit in m.quantity.text else f"{m.quantity.text} {m.unit}"
-            )
-            note = " ".join([stated, *(qualifier.phrase.text for qualifier in m.qualifiers)])
+            note = m.quantity.text if (m.unit or "") in m.quantity.text else f"{m.quantity.text} {m.unit}"
             if m.si and m.si.magnitude.value is not None and m.si.unit not in ("1", m.unit):
                 note += f" = {m.si.magnitude.value:.6g} {m.si.unit}"
-            yield index, m.quantity.start, m.quantity.end, f"{subject}: {note}" if subject else note
+            yield index, m.quantity.start, m.quantity.end, " — ".join(filter(None, [note, _subject(m)]))

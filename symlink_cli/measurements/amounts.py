@@ -51,9 +51,14 @@ _BOUND = re.compile(
         |not?\ more\ than))
     | (?P<low>[>≥≳≫⩾]=?|\b(?:(?:more|greater|higher|larger)\ than|at\ least|above|exceed(?:s|ing)?
         |not?\ less\ than))
-    )\ ?(?:about\ |around\ |[∼≈]\ ?)?$""",
+    )\ ?$""",
     re.VERBOSE | re.IGNORECASE,
 )
+_APPROXIMATE = re.compile(
+    r"(?:[∼≈≃]|\b(?:about|around|approx(?:\.|imately)|roughly|nearly|almost|ca\.|circa|near)) ?$",
+    re.IGNORECASE,
+)
+_FROM = re.compile(r"\b(?:between|from) $", re.IGNORECASE)
 # In `3 < x` the number is a lower bound.
 _BOUND_AFTER = re.compile(
     r"(?P<low> ?[<≤≲] ?[^\d ]| or (?:more|higher|above)\b)|(?P<high> or (?:less|fewer|lower|below)\b)"
@@ -76,6 +81,19 @@ class Amount:
     unit: str
     is_range: bool = False
     bound: str | None = None
+    approximate: bool = False
+    # How many characters before it say that it is a bound or approximate.
+    lead: int = 0
+
+    def modifiers(self) -> tuple[str, ...]:
+        """Those that its form makes certain."""
+        holds = {
+            "IsApproximate": self.approximate,
+            "IsRange": self.is_range or self.bound,
+            "IsList": len(self.numbers) > 1 and not self.is_range,
+            "HasTolerance": self.numbers[0].uncertainty,
+        }
+        return tuple(name for name in holds if holds[name])
 
     def magnitude(self) -> Magnitude:
         values = [float(number.value) for number in self.numbers]
@@ -103,7 +121,7 @@ def find_amounts(rendering: Rendering, *, years: bool = False) -> list[Amount]:
         for at in range(*match.span())
     }
     return [
-        replace(amount, bound=_bound(text, amount))
+        _hedged(text, amount)
         for amount in _joined(text, list(_terms(rendering)))
         if amount.start not in cited and not _is_name(text, amount) and _stands_alone(rendering, amount)
         if years or not _is_year(text, amount)
@@ -205,11 +223,17 @@ def _stands_alone(rendering: Rendering, amount: Amount) -> bool:
     return not closing or bool(_AFTER_VALUE.match(text, amount.end, closing[1]))
 
 
-def _bound(text: str, amount: Amount) -> str | None:
-    if match := _before(_BOUND, text, amount.start):
-        return match.lastgroup
-    match = _BOUND_AFTER.match(text, amount.end)
-    return match and match.lastgroup
+def _hedged(text: str, amount: Amount) -> Amount:
+    """With what the words around it say, as in "less than about 5"."""
+    about = _before(_APPROXIMATE, text, amount.start)
+    start = about.start() if about else amount.start
+    bound = _before(_BOUND, text, start)
+    if opening := bound or (amount.is_range and _before(_FROM, text, start)):
+        start = opening.start()
+    bound = bound or _BOUND_AFTER.match(text, amount.end)
+    return replace(
+        amount, bound=bound.lastgroup if bound else None, approximate=bool(about), lead=amount.start - start
+    )
 
 
 def _before(pattern: re.Pattern[str], text: str, at: int) -> re.Match[str] | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from symlink_cli.document import Document
+from symlink_cli.document import Document, Paragraph
 
 QUANTITY = "Quantity"
 ENTITY = "MeasuredEntity"
@@ -113,3 +113,8 @@ class MeasuredDocument:
 
     document: Document
     measurements: tuple[tuple[Measurement, ...], ...]
+
+    def pairs(self) -> list[tuple[Paragraph, Measurement]]:
+        """Each measurement with its paragraph, in reading order."""
+        both = zip(self.document.paragraphs, self.measurements, strict=True)
+        return [(paragraph, measurement) for paragraph, found in both for measurement in found]

@@ -39,7 +39,7 @@ _MARKUP = re.compile(
     | \\(?:[dts]|nice)?frac\s?(?P<above>{GROUP}|\d)\s?(?P<below>{GROUP}|\d)
     | (?P<upright>\\(?:mathrm|text|textrm|textnormal|mbox|hbox|mathsf|operatorname|mathup)\s?\{{)
     | (?P<sign>\\r\s?(?:\{{A\}}|A)|\\mathring\s?\{{A\}}|\{{[,.]\}}|---?|``|''
-        |\\[a-zA-Z]+|\\.|[-~{{}}&µΩÅ℃º˚])""",
+        |\\[a-zA-Z]+|\\.|[-~{{}}&\u00b5\u2126\u212b℃º˚])""",
     re.VERBOSE | re.DOTALL,
 )
 _SIGNS = {

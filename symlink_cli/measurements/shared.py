@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +15,7 @@ from symlink_cli.measurements.decoding import likeliest_span, tagged_spans
 from symlink_cli.measurements.finding import Found, Span, modifiers_of, span_of
 from symlink_cli.measurements.marks import Pieces, marks
 from symlink_cli.measurements.passages import Passage
-from symlink_cli.measurements.records import ENTITY, PROPERTY, QUALIFIED, QUALIFIER, ROLES
+from symlink_cli.measurements.records import ENTITY, MODIFIERS, PROPERTY, QUALIFIED, QUALIFIER, ROLES
 from symlink_cli.runtime.backends import Backend
 from symlink_cli.runtime.vocabulary import Vocabulary
 from symlink_cli.runtime.windows import Window
@@ -22,6 +23,10 @@ from symlink_cli.runtime.windows import Window
 # Memory holds the states of this many windows at a time.
 _CHUNK_WINDOWS = 128
 _STRAY = " ,.;:=()-"
+_REST_OF_WORD = re.compile(r"[a-zA-Z]{2,}")
+_SMALL_WORD = r"(?:the|an?|of|in|on|at|for|with|to|by|and|or|that|is|was|are|were|has|had|its)"
+# An entity or property without the small words and punctuation at its edges.
+_CORE = re.compile(rf"(?:{_SMALL_WORD} |[-,;:.=)( ])*(.+?)(?: {_SMALL_WORD}|[-,;:.=( ])*")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,10 +34,10 @@ class SharedSettings:
     """A span is given if its expected overlap with the right one reaches its threshold."""
 
     max_pieces: int = 128
-    modifier_threshold: float = 0.4
-    entity_threshold: float = 0.3
-    property_threshold: float = 0.35
-    qualifier_threshold: float = 0.35
+    modifier_threshold: float = 0.6
+    entity_threshold: float = 0.4
+    property_threshold: float = 0.5
+    qualifier_threshold: float = 0.5
 
 
 @dataclass(frozen=True)
@@ -61,10 +66,14 @@ class SharedFinder:
         for quantity, (spans, modifiers, targets) in zip(
             found, backend.run("context", examples), strict=True
         ):
-            quantity.modifiers = modifiers_of(modifiers, self.settings.modifier_threshold)
-            if "IsCount" in quantity.modifiers and not quantity.unit:
-                quantity.unit = ""
+            certain = quantity.amount.modifiers() if quantity.amount else ()
+            guessed = modifiers_of(modifiers, self.settings.modifier_threshold)
+            quantity.modifiers = tuple(name for name in MODIFIERS if name in (*certain, *guessed))
             self._place_roles(quantity, np.exp(spans[:, : len(quantity.window)]))
+            # What is counted is an entity, not a unit.
+            counted = quantity.roles.get(ENTITY, (-1, -1))[0] in range(*quantity.span)
+            if quantity.unit is None and (counted or "IsCount" in quantity.modifiers):
+                quantity.unit = ""
             if qualifier := quantity.roles.pop(QUALIFIER, None):
                 quantity.qualifiers.append((qualifier, QUALIFIED[int(targets.argmax())]))
         return found
@@ -82,21 +91,23 @@ class SharedFinder:
             pieces, overlap = likeliest_span(by_role[role], taken)
             if overlap > thresholds[role]:
                 taken.append(pieces)
-                quantity.roles[role] = span_of(quantity.window, pieces)
+                span = span_of(quantity.window, pieces)
+                core = role != QUALIFIER and _CORE.fullmatch(quantity.passage.rendering.text, *span)
+                quantity.roles[role] = core.span(1) if core else span
 
 
 def _reconcile(passage: Passage, window: Window, tagged: Sequence[Span]) -> Iterator[tuple[Span, Amount]]:
     """One quantity for each amount that is tagged or has a known unit, with the tagged words around it."""
-    amounts = passage.amounts_in(window.start, window.end)
+    text, amounts = passage.rendering.text, passage.amounts_in(window.start, window.end)
     for index, amount in enumerate(amounts):
         spans = [span for span in tagged if span[0] < amount.end and amount.start < span[1]]
         if spans or amount.unit:
-            start = min([amount.start, *(start for start, _ in spans)])
-            end = max([amount.end, *(end for _, end in spans)])
+            start = min([amount.start - amount.lead, *(start for start, _ in spans)])
+            word = _REST_OF_WORD.match(text, amount.end)
+            end = max([word.end() if word else amount.end, *(end for _, end in spans)])
             if index and start < amounts[index - 1].end:
-                start = amount.start
+                start = max(amount.start - amount.lead, amounts[index - 1].end)
             if index + 1 < len(amounts) and end > amounts[index + 1].start:
                 end = amount.end
-            text = passage.rendering.text
             start = amount.start - len(text[start : amount.start].lstrip(_STRAY))
             yield (start, amount.end + len(text[amount.end : end].rstrip(_STRAY))), amount

@@ -89,7 +89,7 @@ def _row_measurements(row: Sequence[_Cell], headers: Sequence[Sequence[_Cell]]) 
                 yield Measurement(
                     quantity=cell.rendering.phrase(amount.start, amount.end),
                     unit=unit,
-                    modifiers=_modifiers(amount),
+                    modifiers=amount.modifiers(),
                     entity=(titles[at] if by_row else label) if at else None,
                     property=label if by_row else titles[at],
                     magnitude=amount.magnitude(),
@@ -129,11 +129,3 @@ def _title_and_unit(text: str, fonts: str) -> tuple[int, str]:
         if start < len(inner) == unit_end(inner, read_as, start) and not _SCALED.search(text, 0, cut):
             return cut, inner[start:].strip()
     return len(text), ""
-
-
-def _modifiers(amount: Amount) -> tuple[str, ...]:
-    if amount.is_range or amount.bound:
-        return ("IsRange",)
-    if len(amount.numbers) > 1:
-        return ("IsList",)
-    return ("HasTolerance",) if amount.numbers[0].uncertainty else ()

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from symlink_cli.document import Paragraph
 from symlink_cli.measurements.cascade import MAX_PIECES, STAGES, inputs, marked_window
@@ -14,11 +15,29 @@ from symlink_cli.measurements.decoding import span_tags
 from symlink_cli.measurements.finding import Span
 from symlink_cli.measurements.marks import MAX_CHARACTERS, Pieces, character_ids
 from symlink_cli.measurements.passages import Passage
-from symlink_cli.measurements.records import QUALIFIER, QUANTITY, ROLES, Measurement
+from symlink_cli.measurements.records import MODIFIERS, QUALIFIER, QUANTITY, ROLES, Measurement
 from symlink_cli.runtime.backends import Inputs
 from symlink_cli.runtime.vocabulary import Vocabulary
 from symlink_cli.runtime.windows import Window
-from symlink_cli.training.measure_objectives import NO_SPAN, UNSEEN, Example, Question, modifier_targets
+
+# Where a role's span is none, and where it lies outside the window.
+NO_SPAN, UNSEEN = (0, 0), (-1, -1)
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """A gold quantity of a window, with a span for each role."""
+
+    quantity: Pieces
+    roles: tuple[Pieces, ...]
+    modifiers: tuple[str, ...]
+    qualifies: str | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Example:
+    window: Window
+    questions: tuple[Question, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +95,10 @@ def cascade_examples(golds: Sequence[Gold], vocabulary: Vocabulary) -> dict[str,
                         marked = marked_window(window, [spans[k] for k in kinds if k in spans], vocabulary)
                         parts[name].append(_tagged(marked, _answers(gold, measurement, role, kinds[0])))
     return parts
+
+
+def modifier_targets(modifiers: Sequence[str]) -> NDArray[np.float32]:
+    return np.array([name in modifiers for name in MODIFIERS], dtype=np.float32)
 
 
 def _answers(gold: Gold, measurement: Measurement, role: str, marked: str) -> list[Span]:

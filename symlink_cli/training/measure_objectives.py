@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -14,42 +13,21 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from symlink_cli.measurements.decoding import MAX_WIDTH, overlap_f1, span_tags
-from symlink_cli.measurements.marks import MARKED, MAY_END, MAY_START, REAL, Pieces, marks
-from symlink_cli.measurements.passages import AMOUNT, NUMERAL, UNIT
-from symlink_cli.measurements.records import MODIFIERS, QUALIFIED
+from symlink_cli.measurements.marks import MARKED, MAY_END, MAY_START, REAL, marks
+from symlink_cli.measurements.records import QUALIFIED
 from symlink_cli.networks.measure import EncodedModifiers, EncodedTagger, SharedNetwork
 from symlink_cli.networks.measure_parts import UnitTagger
 from symlink_cli.runtime.backends import Inputs
 from symlink_cli.runtime.batches import group_by_length, pad
 from symlink_cli.runtime.torch_backend import collate
 from symlink_cli.runtime.vocabulary import Vocabulary
-from symlink_cli.runtime.windows import Window
 from symlink_cli.training.loop import Objective
+from symlink_cli.training.measure_augmentation import Augmenter
+from symlink_cli.training.measure_examples import Example, Question, modifier_targets
 
 _IGNORED = -100
-_BLANK_RATE = 0.07
-_NUMBER_SWAP_RATE = 0.4
-_UNIT_SWAP_RATE = 0.15
 # Annotators disagree about edges. A span's share of the target is its overlap to this power.
 _SHARPNESS = 10
-# Where a role's span is none, and where it lies outside the window.
-NO_SPAN, UNSEEN = (0, 0), (-1, -1)
-
-
-@dataclass(frozen=True, slots=True)
-class Question:
-    """A gold quantity of a window, with a span for each role."""
-
-    quantity: Pieces
-    roles: tuple[Pieces, ...]
-    modifiers: tuple[str, ...]
-    qualifies: str | None
-
-
-@dataclass(frozen=True, slots=True, eq=False)
-class Example:
-    window: Window
-    questions: tuple[Question, ...]
 
 
 class SharedObjective(Objective[list[Example]]):
@@ -64,16 +42,7 @@ class SharedObjective(Objective[list[Example]]):
     ) -> None:
         super().__init__()
         self.network, self.examples, self.batch_pieces, self.score = network, examples, batch_pieces, score
-        self._blank = vocabulary.pieces("#")[0]
-        windows = [example.window for example in examples]
-        self._swaps = [
-            (mask, flags, rate, np.concatenate([w.ids[w.flags & mask == flags] for w in windows]))
-            for mask, flags, rate in (
-                (AMOUNT | NUMERAL | UNIT, AMOUNT | NUMERAL, _NUMBER_SWAP_RATE),
-                (NUMERAL | UNIT, UNIT, _UNIT_SWAP_RATE),
-            )
-            if windows
-        ]
+        self._augmenter = Augmenter(examples, vocabulary)
 
     def batches(self, rng: random.Random) -> list[list[Example]]:
         groups = group_by_length(_jittered([len(e.window) for e in self.examples], rng), self.batch_pieces)
@@ -86,9 +55,8 @@ class SharedObjective(Objective[list[Example]]):
     def forward(self, batch: list[Example]) -> Tensor:
         network, device = self.network, self.network.widths.device
         rng = np.random.default_rng(int(torch.randint(1 << 62, ())))
-        inputs = collate(
-            [{"ids": self._augment(e.window, rng), "features": e.window.features()} for e in batch], device
-        )
+        batch = [self._augmenter.vary(example, rng) for example in batch]
+        inputs = collate([{"ids": e.window.ids, "features": e.window.features()} for e in batch], device)
         states = network.encoder(**inputs)
         tags = pad([span_tags(len(e.window), [q.quantity for q in e.questions]) for e in batch])
         loss = network.quantity_tagger.loss(states, torch.from_numpy(tags).to(device), inputs["mask"]) / 2
@@ -116,15 +84,6 @@ class SharedObjective(Objective[list[Example]]):
             + 0.3 * functional.cross_entropy(qualified, tensor(targets).long(), reduction="sum")
         )
 
-    def _augment(self, window: Window, rng: np.random.Generator) -> NDArray[np.int64]:
-        """Swap numbers and units and blank a few words, so that the model reads the wording."""
-        ids = window.ids.copy()
-        for mask, flags, rate, pool in self._swaps:
-            if (swapped := (window.flags & mask == flags) & (rng.random(len(ids)) < rate)).any():
-                ids[swapped] = rng.choice(pool if len(pool) else ids[swapped], swapped.sum())
-        ids[1:-1][rng.random(len(ids) - 2) < _BLANK_RATE] = self._blank
-        return ids
-
 
 def _jittered(lengths: Sequence[int], rng: random.Random) -> list[int]:
     """Examples of like length share a batch. This changes their company from epoch to epoch."""
@@ -143,10 +102,6 @@ def _role_targets(marked: NDArray[Any], questions: Sequence[Question]) -> tuple[
     shares *= possible[:, None]
     shares /= np.maximum(shares.sum((-2, -1), keepdims=True), 1e-30)
     return shares, (starts > 0) & (first <= starts) & (starts <= last), first >= 0
-
-
-def modifier_targets(modifiers: Sequence[str]) -> NDArray[np.float32]:
-    return np.array([name in modifiers for name in MODIFIERS], dtype=np.float32)
 
 
 def _binary_loss(logits: Tensor, targets: Tensor, weights: Tensor | None = None) -> Tensor:

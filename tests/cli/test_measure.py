@@ -47,7 +47,7 @@ def test_json_has_values_units_context_and_places():
 
 
 def test_table_and_csv():
-    assert re.search(r"2\.5 cm +cm .*steel rod +length .*paper\.tex:5", run("measure", "paper.tex").stdout)
+    assert re.search(r"2\.5 cm +cm .*steel rod: length .*paper\.tex:5", run("measure", "paper.tex").stdout)
     rows = list(csv.DictReader(io.StringIO(run("measure", "paper.tex", "notes.txt", "-f", "csv").stdout)))
     assert [(row["paper"], row["si_value"]) for row in rows[2:4]] == [("paper", "0.012"), ("notes", "7e-08")]
 
@@ -80,3 +80,15 @@ def test_refusals():
     assert "--output" in run("measure", "notes.txt", "-f", "measeval", code=2).stderr
     assert "is an input" in run("measure", "notes.txt", "-f", "brat", "-o", ".", code=1).stderr
     assert "does not find measurements" in run("measure", "notes.txt", "--model", "joint", code=1).stderr
+
+
+def test_eval_tells_measurements_by_the_gold_files():
+    run("measure", "notes.txt", "-f", "measeval", "-o", ".")
+    scores = json.loads(run("eval", "--gold", ".", "--pred", "notes.tsv", "-f", "json").stdout)
+    assert scores["overall"]["overlap_f1"] == scores["by_class"]["Unit"]["exact_match"] == 1
+    assert re.search(r"Quantity +1\.0000", run("eval", "--gold", ".").stdout)
+    assert "for symbols" in run("eval", "--gold", ".", "--analyses", code=1).stderr
+
+
+def test_the_html_page_marks_quantities():
+    assert "2.5 cm = 0.025 m — steel rod: length" in run("annotate", "paper.tex", "-f", "html").stdout

@@ -28,9 +28,11 @@ def labels(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize(("recipe", "steps"), [("default", 30), ("paper", 25)])
-def test_a_recipe_learns_its_labels(labels, scibert_layout, tmp_path, recipe, steps):
+# An adapter is stored without graphs, which take long to trace.
+@pytest.mark.parametrize(("recipe", "steps", "rank"), [("default", 30, 4), ("paper", 25, None)])
+def test_a_recipe_learns_its_labels(labels, scibert_layout, tmp_path, recipe, steps, rank):
     options = {"recipe": recipe, "encoder": scibert_layout, "max_steps": steps, "learning_rate": 1e-2}
+    options |= {"lora_rank": rank, "teacher": "measure", "unlabelled": [labels / "a-0.txt"]} if rank else {}
     api.train("measure", train=labels, output=tmp_path, eval_every=steps, **options)
     assert json.loads((tmp_path / "symlink.json").read_text())["recipe"] == recipe
     assert score_measurer(api.load_measure_model(tmp_path), read_measeval(labels)).overall.overlap_f1 > 0.8
