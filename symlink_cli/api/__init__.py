@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from symlink_cli.api.annotating import annotate as annotate
     from symlink_cli.api.annotating import load_model as load_model
+    from symlink_cli.api.annotating import read_while_loading as read_while_loading
     from symlink_cli.api.batching import corpus as corpus
     from symlink_cli.api.evaluation import evaluate as evaluate
     from symlink_cli.api.evaluation import render_evaluation as render_evaluation
@@ -38,7 +39,7 @@ if TYPE_CHECKING:
     eval = evaluate
 
 _NAMES = {
-    "api.annotating": ("annotate", "load_model"),
+    "api.annotating": ("annotate", "load_model", "read_while_loading"),
     "api.batching": ("corpus",),
     "api.evaluation": ("eval", "evaluate", "render_evaluation"),
     "api.measuring": ("load_measure_model", "measure", "render_measurements", "write_measurements"),

@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import TypeAlias
 
 from symlink_cli.api.reading import Paper, read
 from symlink_cli.document import Document, Paragraph
+from symlink_cli.formats.names import LABEL_SUFFIXES
 from symlink_cli.linking.linker import Linker
 
 Model: TypeAlias = str | Path | Linker | None
@@ -29,6 +32,20 @@ def load_model(
     return model if votes is None else model.with_votes(votes)
 
 
+def read_while_loading(
+    paper: Paper, *, model: Model = None, device: str = "auto", votes: int | None = None
+) -> tuple[Document, Model]:
+    """The paper, and what to pass on as `model`: the bundled one, loaded meanwhile, if the paper needs it."""
+    if model is not None or isinstance(paper, Document) or Path(paper).suffix.lower() in LABEL_SUFFIXES:
+        return read(paper), model
+    # Imports hold the GIL, so they come first. ONNX Runtime then builds its sessions without it.
+    import_module("symlink_cli.linking.loading")
+    import_module("symlink_cli.runtime.onnx_backend")
+    with ThreadPoolExecutor(1) as pool:
+        loading = pool.submit(load_model, device=device, votes=votes)
+        return read(paper), loading.result()
+
+
 def annotate(
     paper: Paper = ".",
     *,
@@ -38,7 +55,7 @@ def annotate(
     progress: bool = False,
 ) -> Document:
     """The paper with its symbols, descriptions and links marked. An annotated one stays as it is."""
-    document = read(paper)
+    document, model = read_while_loading(paper, model=model, device=device, votes=votes)
     if document.annotated:
         return document
     paragraphs = link(load_model(model, device=device, votes=votes), document.paragraphs, progress=progress)

@@ -10,12 +10,15 @@ from typing import TypeAlias
 
 from symlink_cli.document import Document
 from symlink_cli.errors import SymlinkError
-from symlink_cli.formats.files import decode, read_text, reporting
+from symlink_cli.formats.files import read_text, reporting
+from symlink_cli.limits import MAX_UNPACKED_BYTES
 
 Paper: TypeAlias = str | os.PathLike[str] | Document
 
 STDIN = "-"
-_JSON_START = re.compile(r'\s*\{\s*"[^"\n]*"\s*:')
+# An object's first key, after any byte-order mark and with the zero bytes of UTF-16 taken out.
+_JSON_START = re.compile(rb'[\x80-\xff]*\s*\{\s*"[^"\n]*"\s*:')
+_JSON_SAMPLE = 4096
 
 
 def read(paper: Paper = ".") -> Document:
@@ -28,6 +31,8 @@ def read(paper: Paper = ".") -> Document:
     if isinstance(paper, Document):
         return paper
     name = os.fspath(paper)
+    if not name:
+        raise SymlinkError("the path is empty; give a file or folder")
     path = Path(name)
     with reporting("read", name):
         if name == STDIN:
@@ -37,10 +42,10 @@ def read(paper: Paper = ".") -> Document:
         if path.suffix.lower() == ".ann":
             from symlink_cli.formats.brat import read_brat
 
-            return Document(path.stem, tuple(read_brat(path)), annotated=True)
+            names = (path.name, path.with_suffix(".txt").name)
+            return Document(path.stem, tuple(read_brat(path)), annotated=True, files=names)
         if files := _corpus_files(path):
-            parts = [read(file).paragraphs for file in files]
-            return Document(path.resolve().name, tuple(paragraph for part in parts for paragraph in part))
+            return _read_corpus(path, files)
         from symlink_cli.sources import read_paper
 
         return read_paper(locate_paper(paper))
@@ -71,12 +76,24 @@ def _corpus_files(path: Path) -> list[Path]:
     return files if all(file.suffix == ".json" for file in files) else []
 
 
+def _read_corpus(folder: Path, files: list[Path]) -> Document:
+    documents = [read(file) for file in files]
+    if labelled := [file for file, document in zip(files, documents, strict=True) if document.annotated]:
+        raise SymlinkError(f"{folder} holds no LaTeX; to use its annotations, name a file: {labelled[0]}")
+    paragraphs = tuple(paragraph for document in documents for paragraph in document.paragraphs)
+    return Document(folder.resolve().name, paragraphs, files=tuple(file.name for file in files))
+
+
 def _read_stdin() -> Document:
     from symlink_cli.sources import read_paper_bytes
+    from symlink_cli.sources.text import decode
+    from symlink_cli.sources.trees import read_stream
 
-    data = sys.stdin.buffer.read()
-    if b"{" in data[:64] and _JSON_START.match(text := decode(data)):
-        return _read_json(text, "stdin", "standard input")
+    if sys.stdin is None:
+        raise SymlinkError("standard input is closed")
+    data = read_stream(sys.stdin.buffer, MAX_UNPACKED_BYTES)
+    if _JSON_START.match(data[:_JSON_SAMPLE].replace(b"\0", b"")):
+        return _read_json(decode(data, "standard input", MAX_UNPACKED_BYTES), "stdin", "standard input")
     return read_paper_bytes(data, STDIN)
 
 

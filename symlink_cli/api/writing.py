@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
 
-from symlink_cli.api.reading import Paper, paper_folder
+from symlink_cli.api.reading import STDIN, Paper, paper_folder
 from symlink_cli.api.rendering import check_format, render_annotations
 from symlink_cli.document import Document
 from symlink_cli.errors import SymlinkError
@@ -56,9 +56,11 @@ class Destination:
 
 def _identity(path: str | os.PathLike[str]) -> tuple[int, int] | None:
     """What tells a regular file from all others, whatever links or spellings lead to it."""
-    if not os.path.isfile(path):
+    # Standard input may be redirected from a file, which descriptor 0 then names.
+    file = 0 if path == STDIN else path
+    if not os.path.isfile(file):
         return None
-    status = os.stat(path)
+    status = os.stat(file)
     return status.st_dev, status.st_ino
 
 

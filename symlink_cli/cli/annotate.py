@@ -11,7 +11,7 @@ import click
 from symlink_cli import api
 from symlink_cli.cli import options
 from symlink_cli.cli.console import complain, deliver, emit, shows_progress
-from symlink_cli.cli.papers import annotate_input, read_input
+from symlink_cli.cli.papers import annotate_input, warn_about
 from symlink_cli.errors import SymlinkError
 from symlink_cli.formats.names import ANNOTATION_FORMATS
 
@@ -46,9 +46,9 @@ def annotate(
     target = None if output in (None, "-") else Path(output)
     format = options.choose_format(format, target, ANNOTATION_FORMATS)
     folder = _output_folder(output or "", format, len(paths)) if target else None
-    if not folder and (
-        format == "brat" or (len(paths) > 1 and (format == "html" or target) and format != "semeval")
-    ):
+    # Papers can share a corpus file, or follow one another on standard output as JSON Lines.
+    joins = format == "semeval" or (format == "json" and not target)
+    if not folder and (format == "brat" or (len(paths) > 1 and not joins)):
         raise click.UsageError(f"--format {format} makes several files here: name a folder with --output")
     if not folder and len(paths) == 1:
         document, destination = annotate_input(paths[0], target, model, quiet=quiet)
@@ -89,13 +89,13 @@ def _annotate_each(
     linker = None
     for path in paths:
         try:
-            document = read_input(
-                path, destination, model, quiet=quiet, prefix=f"{path}: " if paths[1:] else ""
-            )
+            document = api.read(path)
         except SymlinkError as error:
             complain(str(error))
             failed.append(path)
             continue
+        destination.protect(path, document)
+        warn_about(path, document, model, quiet=quiet, prefix=f"{path}: " if paths[1:] else "")
         if not document.annotated:
             linker = linker or api.load_model(**model)
         yield api.annotate(document, model=linker, progress=shows_progress(quiet))

@@ -41,7 +41,7 @@ def check(
       symlink check paper.tex
       symlink check --format github
     """
-    document, destination = annotate_input(path, output, model, quiet=quiet)
+    document, destination = annotate_input(path, output, model, quiet=quiet, config=config)
     folder = api.paper_folder(path)
     findings = api.check(document, config=config, folder=folder)
     format = options.choose_format(format, output, FINDING_FORMATS)

@@ -25,9 +25,7 @@ def emit(text: str) -> None:
     """A pipe or file gets UTF-8 in any locale. A terminal gets names for what it cannot show."""
     from symlink_cli.formats.files import encode, reporting
 
-    data = memoryview(
-        text.encode(sys.stdout.encoding, "namereplace") if sys.stdout.isatty() else encode(text)
-    )
+    data = memoryview(_for_terminal(text) if sys.stdout.isatty() else encode(text))
     with reporting("write to", "standard output"):
         try:
             while data:
@@ -37,6 +35,12 @@ def emit(text: str) -> None:
             # Otherwise Python tries again at exit, and prints a traceback.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             raise
+
+
+def _for_terminal(text: str) -> bytes:
+    from symlink_cli.formats.tables import printable
+
+    return "\n".join(map(printable, text.split("\n"))).encode(sys.stdout.encoding, "namereplace")
 
 
 def note(message: str) -> None:

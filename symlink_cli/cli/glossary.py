@@ -28,7 +28,7 @@ from symlink_cli.formats.names import GLOSSARY_FORMATS
 @click.option(
     "--min-confidence", type=click.FloatRange(0, 1), metavar="P", help="Only entries at least this sure."
 )
-@click.option("--symbol", metavar="LATEX", help=r"Only this symbol, such as '\rho' or ρ.")
+@click.option("--symbol", metavar="LATEX", help=r"Only this symbol, such as '\rho' or rho.")
 @options.model_options
 @options.quiet_option
 def glossary(

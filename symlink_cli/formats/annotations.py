@@ -7,7 +7,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from symlink_cli.document import Document, Entity, Paragraph
+from symlink_cli.document import DESCRIBING_LABELS, SYMBOL, Document, Entity, Paragraph
+from symlink_cli.errors import SymlinkError
 from symlink_cli.formats.json_text import check_version, convert, dump_json, fields_of
 from symlink_cli.formats.validation import label_problems, refuse
 from symlink_cli.latex.delimiters import find_formulas
@@ -48,12 +49,16 @@ def _paragraph_record(paragraph: Paragraph) -> dict[str, Any]:
 
 
 def is_annotations(value: object) -> bool:
-    return isinstance(value, dict) and isinstance(value.get("paragraphs"), list)
+    return isinstance(value, dict) and (
+        "schema_version" in value or isinstance(value.get("paragraphs"), list)
+    )
 
 
 def read_annotations(value: dict[str, Any], name: str, place: str) -> Document:
     """The document in parsed JSON, which a person may have edited. `name` serves if it has none."""
     check_version(value, SCHEMA_VERSION, place)
+    if "paragraphs" not in value:
+        raise SymlinkError(f"{place} has no paragraphs; give the paper, or the JSON of `symlink annotate`")
     document = convert({"name": name, "annotated": True, **value}, Document, place)
     pairs = list(zip(document.paragraphs, value["paragraphs"], strict=True))
     refuse(
@@ -74,6 +79,10 @@ def _problems(paragraph: Paragraph, record: dict[str, Any]) -> Iterator[str]:
                 f"{entity.id}: its text is {wanted!r}, but {entity.start}:{entity.end} holds {found!r}"
                 + _hint(paragraph.text, str(wanted), entity)
             )
+    symbols = {entity.id for entity in paragraph.entities if entity.label == SYMBOL}
+    for link in paragraph.relations:
+        if link.label in DESCRIBING_LABELS and link.arg0 in symbols and link.arg1 not in symbols:
+            yield f"{link.id}: {link.label} runs from the description (arg0) to the symbol (arg1)"
     edges = [edge for f in paragraph.formulas for edge in (f.start, f.body_start, f.body_end, f.end)]
     if not _ascending([0, *edges, len(paragraph.text)]):
         yield "its formulas are out of order or outside the text"

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import secrets
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from symlink_cli.errors import SymlinkError
+from symlink_cli.limits import MAX_UNPACKED_BYTES
 
 
 @contextmanager
@@ -23,15 +22,12 @@ def reporting(action: str, path: str | Path) -> Iterator[None]:
         raise SymlinkError(f"cannot {action} {path}: {error.strerror or error}") from error
 
 
-def decode(data: bytes) -> str:
-    from ftfy import guess_bytes
-
-    return guess_bytes(data)[0].removeprefix("\ufeff")
-
-
 def read_text(path: Path) -> str:
-    with reporting("read", path):
-        return decode(path.read_bytes())
+    """Labels are several times the size of their paper, so they get the limit of a whole archive."""
+    from symlink_cli.sources.text import decode
+    from symlink_cli.sources.trees import read_bytes
+
+    return decode(read_bytes(path, MAX_UNPACKED_BYTES, str(path)), str(path), MAX_UNPACKED_BYTES)
 
 
 def encode(text: str) -> bytes:
@@ -49,13 +45,13 @@ def replacing(path: Path) -> Iterator[Path]:
             return
         target = Path(os.path.realpath(path))
         target.parent.mkdir(parents=True, exist_ok=True)
-        temporary = target.with_name(f".symlink-{secrets.token_hex(6)}.tmp")
+        temporary = target.with_name(f".symlink-{os.urandom(6).hex()}.tmp")
         try:
             yield temporary
             with temporary.open("rb+") as file:
                 os.fsync(file.fileno())
             if target.exists():
-                shutil.copymode(target, temporary)
+                temporary.chmod(target.stat().st_mode)
             temporary.replace(target)
         finally:
             temporary.unlink(missing_ok=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -14,6 +15,9 @@ from symlink_cli.errors import SymlinkError
 from symlink_cli.sourcemap import Source
 
 T = TypeVar("T")
+
+# `json` leaves these raw, but they drive a terminal or count as line ends.
+_UNESCAPED_CONTROL = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def fields_of(record: Any) -> dict[str, Any]:
@@ -27,7 +31,8 @@ _one_line = json.JSONEncoder(ensure_ascii=False, default=fields_of).encode
 
 def dump_json(value: object, *, depth: int) -> str:
     """JSON that is indented for `depth` levels. What lies deeper stays on one line, to edit or to grep."""
-    return "".join(_pieces(value, depth, "\n")) + "\n"
+    text = "".join(_pieces(value, depth, "\n")) + "\n"
+    return _UNESCAPED_CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
 
 
 def _pieces(value: object, depth: int, margin: str) -> Iterator[str]:
@@ -78,6 +83,6 @@ def check_version(value: dict[str, Any], known: int, place: str) -> None:
         raise SymlinkError(f"{place}: schema_version must be a whole number from 1, not {version!r}")
     if version > known:
         raise SymlinkError(
-            f"{place}: written by a newer symlink (schema_version {version}; this one reads up to {known}). "
-            "Upgrade with: pip install --upgrade symlink-cli"
+            f"{place}: written by a newer symlink (schema_version {version}; this one reads up to {known}); "
+            "upgrade symlink to read it"
         )

@@ -11,10 +11,9 @@ from symlink_cli.formats.annotations import is_annotations, read_annotations
 from symlink_cli.formats.brat import read_brat
 from symlink_cli.formats.files import read_text
 from symlink_cli.formats.json_text import load_json
+from symlink_cli.formats.names import LABEL_SUFFIXES
 from symlink_cli.formats.semeval import read_semeval
 from symlink_cli.formats.validation import refuse
-
-_SUFFIXES = (".json", ".ann")
 
 
 def read_labelled(path: Path) -> list[Paragraph]:
@@ -45,7 +44,7 @@ def _label_files(path: Path) -> list[Path]:
     files = sorted(
         file
         for file in path.rglob("*")
-        if file.suffix.lower() in _SUFFIXES
+        if file.suffix.lower() in LABEL_SUFFIXES
         and not any(part.startswith(".") for part in file.relative_to(path).parts)
     )
     if not files:

@@ -12,7 +12,7 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|~&$]|(?<![^\W_])_|_(?![^\W_])")
 _BAR = re.compile(r"\\?\||\\.")
 _BARS = {"|": r"\vert ", r"\|": r"\Vert "}
 # GitHub reads Markdown inside `$...$` first, but not inside $`...`$, which fewer other tools know.
-_NEEDS_BACKTICKS = re.compile(r"[*\[\]<>~&$]|\\[^a-zA-Z]|(?<![a-zA-Z0-9])_")
+_NEEDS_BACKTICKS = re.compile(r"[*\[\]<>~&$]|\\(?![a-zA-Z])|(?<![a-zA-Z0-9])_")
 
 
 def escape(text: str) -> str:

@@ -14,3 +14,6 @@ GLOSSARY_FORMATS = {
 FINDING_FORMATS = {"text": ".txt", "json": ".json", "github": ".txt"}
 EVALUATION_FORMATS = {"table": ".txt", "json": ".json"}
 MEASUREMENT_FORMATS = {"table": ".txt", "json": ".json", "csv": ".csv", "brat": ".ann", "measeval": ".tsv"}
+
+# The files that hold labels: Symlink or `annotate` JSON, and BRAT.
+LABEL_SUFFIXES = (".json", ".ann")

@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from symlink_cli.document import ENTITY_LABELS, RELATION_LABELS, Entity, Paragraph, Relation
 from symlink_cli.errors import SymlinkError
 
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
 
 def label_problems(paragraph: Paragraph) -> Iterator[str]:
-    """A line for each fault, starting with the id of the entity or relation."""
+    """A line for each fault, starting with the id of the entity or relation that has it."""
     size = len(paragraph.text)
+    if half := _SURROGATE.search(paragraph.text):
+        yield f"the text has half of a Unicode surrogate pair at {half.start()}"
     ids = Counter(entity.id for entity in paragraph.entities)
     yield from (f"{name}: {count} entities have this id" for name, count in ids.items() if count > 1)
     for entity in paragraph.entities:

@@ -29,13 +29,13 @@ class NoSourceError(SymlinkError):
     """The input is sound but holds no LaTeX: a PDF, say."""
 
 
-def decode(data: bytes, name: str) -> str:
+def decode(data: bytes, name: str, limit: int = MAX_TEXT_BYTES) -> str:
     """The text of a file, in whatever encoding it was saved, without a byte-order mark."""
     for magic, kind in _NOT_LATEX.items():
         if data.startswith(magic):
             raise NoSourceError(f"{name} is {kind}, not LaTeX; give the paper's source")
-    if len(data) > MAX_TEXT_BYTES:
-        raise SymlinkError(f"{name} is larger than the limit of {MAX_TEXT_BYTES // MEGABYTE} MB of text")
+    if len(data) > limit:
+        raise SymlinkError(f"{name} is larger than the limit of {limit // MEGABYTE} MB of text")
     # Importing ftfy takes longer than reading a paper, and ASCII is the same in every encoding it tells.
     if data.isascii():
         text = data.decode("ascii")
@@ -49,9 +49,7 @@ def decode(data: bytes, name: str) -> str:
             raise SymlinkError(f"{name} is cut short, or is not valid Unicode text") from error
     sample = text[:_SAMPLE]
     if len(_BINARY.findall(sample)) > len(sample) / 50:
-        raise NoSourceError(
-            f"{name} is binary, or UTF-16 without a byte-order mark; give LaTeX saved as UTF-8"
-        )
+        raise NoSourceError(f"{name} is binary, or UTF-16 without a byte-order mark; save it as UTF-8")
     return text.removeprefix("\ufeff")
 
 
