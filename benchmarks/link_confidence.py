@@ -40,9 +40,8 @@ def main():
     floors = (0.0, 0.4, 0.5, 0.6, 0.7, 0.85, 0.95, 1.01)
     scores = {floor: score_links(gold, describing(found, floor)) for floor in floors}
     print(f"{len(gold)} paragraphs, {scores[0.0].overlap.n_gold} links\n")
-    print(
-        "| Confidence | Precision | Recall | F1 | Exact F1 | Right, up to the next row |\n|---|--:|--:|--:|--:|--:|"
-    )
+    print("| Confidence | Precision | Recall | F1 | Exact F1 | Right, up to the next row |")
+    print("|---|--:|--:|--:|--:|--:|")
     for floor, ceiling in pairwise(floors):
         score, above = scores[floor].overlap, scores[ceiling].overlap
         band = f"{score.n_correct - above.n_correct} of {score.n_predicted - above.n_predicted}"
