@@ -19,7 +19,7 @@ from symlink_cli.formats.names import FINDING_FORMATS
 @options.output_option
 @click.option(
     "--config",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="The file that lists rules and symbols to ignore, instead of the one beside the paper.",
 )
 @options.model_options
