@@ -12,3 +12,7 @@ MAX_INCLUDE_DEPTH = 50
 CALL_EXPANSION = 300_000
 PAPER_EXPANSION = 10_000_000
 EXPANSION_PER_CHARACTER = 40
+
+# What one paper of a corpus may take by default. docs/corpus.md states these.
+PAPER_SECONDS = 300
+PAPER_MEGABYTES = 2048

@@ -17,3 +17,4 @@ MEASUREMENT_FORMATS = {"table": ".txt", "json": ".json", "csv": ".csv", "brat": 
 
 # The files that hold labels: Symlink or `annotate` JSON, and BRAT.
 LABEL_SUFFIXES = (".json", ".ann")
+CORPUS_FORMATS = ("jsonl", "parquet")

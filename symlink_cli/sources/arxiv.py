@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING
 from symlink_cli import __version__
 from symlink_cli.errors import SymlinkError
 from symlink_cli.formats.files import replacing, reporting
+from symlink_cli.limits import MAX_UNPACKED_BYTES, MEGABYTE
+from symlink_cli.sources.text import NoSourceError
 
 if TYPE_CHECKING:
     from urllib.error import HTTPError
@@ -18,9 +20,10 @@ if TYPE_CHECKING:
 # arXiv asks programs to use this host, and to leave three seconds between requests.
 BASE_URL = "https://export.arxiv.org"
 PAUSE_SECONDS = 3.0
-MAX_BYTES = 500_000_000
 _ATTEMPTS = 4
 _MAX_WAIT_SECONDS = 120
+# A mistaken header must not lock the user out for good.
+_MAX_ASKED_SECONDS = 24 * 3600
 _TIMEOUT_SECONDS = 30
 
 # The archives that had ids before April 2007. Naming them keeps a mistyped path off the network.
@@ -73,23 +76,28 @@ def fetch(arxiv_id: str) -> Path:
         # The lock makes the pause hold across all of the user's processes.
         with FileLock(folder / "lock"):
             if not path.is_file():
-                data = _source(_download(arxiv_id, folder / "last-request"), arxiv_id)
+                data = _source(_download(arxiv_id, folder / "next-request"), arxiv_id)
                 with replacing(path) as temporary:
                     temporary.write_bytes(data)
     return path
 
 
 def _download(arxiv_id: str, stamp: Path) -> bytes:
+    """The date of `stamp` is the earliest time for a request, so that it binds the next run too."""
     from http.client import HTTPException
     from urllib.error import HTTPError
 
     base = (os.environ.get("SYMLINK_ARXIV_URL") or BASE_URL).rstrip("/")
     if not base.startswith(("http://", "https://")):
         raise SymlinkError(f"SYMLINK_ARXIV_URL must start with https:// or http://, not {base}")
-    pause = PAUSE_SECONDS
     for _ in range(_ATTEMPTS):
-        if stamp.exists():
-            time.sleep(min(pause, max(0.0, stamp.stat().st_mtime + pause - time.time())))
+        wait = stamp.stat().st_mtime - time.time() if stamp.exists() else 0.0
+        if wait > _MAX_WAIT_SECONDS:
+            raise SymlinkError(
+                f"arXiv is busy and asks to wait {wait:.0f} seconds; try {arxiv_id} again then"
+            )
+        time.sleep(max(0.0, wait))
+        pause = PAUSE_SECONDS
         try:
             return _get(f"{base}/e-print/{arxiv_id}")
         except HTTPError as error:
@@ -102,6 +110,7 @@ def _download(arxiv_id: str, stamp: Path) -> bytes:
             ) from error
         finally:
             stamp.touch()
+            os.utime(stamp, (time.time() + pause,) * 2)
     raise SymlinkError(f"arXiv is too busy to send {arxiv_id} ({_ATTEMPTS} attempts); try again later")
 
 
@@ -112,9 +121,9 @@ def _get(url: str) -> bytes:
     request = Request(url, headers={"User-Agent": f"symlink-cli/{__version__} (LaTeX notation glossary)"})
     with urlopen(request, timeout=_TIMEOUT_SECONDS) as response:
         size = response.length or 0
-        data: bytes = response.read(MAX_BYTES + 1) if size <= MAX_BYTES else b""
-    if max(size, len(data)) > MAX_BYTES:
-        raise SymlinkError(f"{url} is larger than the limit of {MAX_BYTES // 10**6} MB")
+        data: bytes = response.read(MAX_UNPACKED_BYTES + 1) if size <= MAX_UNPACKED_BYTES else b""
+    if max(size, len(data)) > MAX_UNPACKED_BYTES:
+        raise SymlinkError(f"{url} is larger than the limit of {MAX_UNPACKED_BYTES // MEGABYTE} MB")
     if len(data) < size:
         raise IncompleteRead(data, size - len(data))
     return data
@@ -131,15 +140,13 @@ def _asked_wait(error: HTTPError, arxiv_id: str) -> float:
     header = error.headers.get("Retry-After", "").strip()
     date = parsedate_tz(header)
     seconds = float(header) if header.isdecimal() else mktime_tz(date) - time.time() if date else 0.0
-    if seconds > _MAX_WAIT_SECONDS:
-        raise SymlinkError(f"arXiv is busy and asks to wait {seconds:.0f} seconds; try {arxiv_id} again then")
-    return seconds
+    return min(seconds, _MAX_ASKED_SECONDS)
 
 
 def _source(data: bytes, arxiv_id: str) -> bytes:
     """Keep what is not a source out of the cache."""
     if data.startswith(b"%PDF"):
-        raise SymlinkError(f"arXiv:{arxiv_id} was submitted as a PDF only, so it has no LaTeX source")
+        raise NoSourceError(f"arXiv:{arxiv_id} was submitted as a PDF only, so it has no LaTeX source")
     if not data or data[:200].lstrip().lower().startswith((b"<!doctype", b"<html")):
         raise SymlinkError(f"arXiv sent a web page or nothing instead of the source of {arxiv_id}")
     return data
