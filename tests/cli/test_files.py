@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from symlink_cli import api
+from symlink_cli.limits import MAX_UNPACKED_BYTES
 
 SOURCE = "Café, 20 °C.\n\nLet $m$ be the mass.\n"
 SAVINGS = {
@@ -79,6 +80,12 @@ def test_bad_input_gets_one_line(command, name, content, message):
     (line,) = result.stderr.splitlines()
     assert line.startswith("error: ") and message in line
     assert result.stdout == ""
+
+
+def test_labels_past_the_limit_are_refused_unparsed(command):
+    with open("huge.json", "wb") as file:
+        file.truncate(MAX_UNPACKED_BYTES + 1)
+    assert "limit of 256 MB" in command("glossary", "huge.json", code=1).stderr
 
 
 def test_annotations_in_a_folder_are_not_silently_replaced_by_the_model(command, paper):
