@@ -19,6 +19,7 @@ from symlink_cli.batch.papers import (
 )
 from symlink_cli.errors import SymlinkError
 from symlink_cli.limits import MEGABYTE
+from symlink_cli.sources.arxiv import plain_id
 from symlink_cli.sources.trees import read_bytes
 
 # This runs in the one process that feeds all workers, so it only glances at the bytes of a file.
@@ -57,6 +58,8 @@ def _walk(folder: Path, prefix: str, seen: set[str], named: bool) -> Iterator[Pa
 
 
 def _is_one_paper(folder: Path, files: list[Path], named: bool) -> bool:
+    if len({plain_id(without_suffix(path.name)) for path in files} - {None}) > 1:
+        return False
     if not named and any(map(_is_document, files)):
         return True
     starts = list(islice((path for path in _tree(folder) if _is_archive(path) or _is_document(path)), 2))

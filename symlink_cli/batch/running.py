@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from functools import partial
 from queue import SimpleQueue
 from typing import TYPE_CHECKING, TypeAlias, cast
 
@@ -67,9 +66,8 @@ def run_with_shared_models(
 
 @contextmanager
 def _workers(crew: Crew, n_workers: int) -> Iterator[Submit]:
-    threads: Executor = ThreadPoolExecutor(n_workers)
-    with threads, closing(crew):
-        yield partial(threads.submit, crew.run)
+    with ThreadPoolExecutor(n_workers) as threads, closing(crew):
+        yield lambda job: threads.submit(crew.run, job)
 
 
 def _in_batches(models: Models, results: Iterable[Record | Draft]) -> Iterator[Record | Draft]:
