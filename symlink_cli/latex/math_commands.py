@@ -72,7 +72,7 @@ FONTS = {
         "\\mathscr": "mathscr",
         "\\mathbb": "mathbb mathbbm mathds Bbb symbb",
         "\\mathfrak": "mathfrak frak",
-        "\\mathsf": "mathsf textsf",
+        "\\mathsf": "mathsf textsf mathsfit symsf",
         "\\mathtt": "mathtt texttt",
     }.items()
     for command in _commands(names)

@@ -114,7 +114,9 @@ class _Walk:
                 if role == "free" and at >= word_end and (end := _end_of_run(nodes, at)) > at + 1:
                     word_end = end
                     self._add(nodes, at, end, "compound")
-                if role == "free" and (at < word_end or node.kind == "word"):
+                # What an unknown command does to its argument is unknown too.
+                is_argument = at > 0 and nodes[at - 1].kind == "unknown" and nodes[at - 1].end == node.start
+                if role == "free" and (at < word_end or node.kind == "word" or is_argument):
                     self._add(nodes, at, at + 1, "name")
                 else:
                     self._add(nodes, at, at + 1, "free" if node.sub else role)
@@ -182,7 +184,7 @@ def _variables(nodes: Sequence[Node]) -> Iterator[Node]:
             yield node
         elif node.kind == "fence":
             yield from _variables(node.children)
-        elif node.text != "," and not is_chain:
+        elif node.text not in (",", "\\dots") and not is_chain:
             return
 
 

@@ -13,7 +13,14 @@ from symlink_cli.document import Document, Paragraph
 from symlink_cli.latex.formula import parse_formula
 from symlink_cli.latex.occurrences import symbols_in
 from symlink_cli.latex.readable import readable, readable_math
-from symlink_cli.latex.symbols import base_letter, canonical, stem, without_exponent, without_indices
+from symlink_cli.latex.symbols import (
+    base_letter,
+    canonical,
+    stem,
+    without_exponent,
+    without_indices,
+    write_row,
+)
 from symlink_cli.notation import phrases
 from symlink_cli.notation.config import CheckConfig
 from symlink_cli.notation.conventions import is_conventional
@@ -98,7 +105,7 @@ def _undefined(glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
         )
         if is_coordinate or relatives.hint_at(key, len(row.uses)):
             continue
-        if not all(evidence.is_placeholder(use) or evidence.is_unit(use) for use in row.uses):
+        if not all(evidence.is_placeholder(use) or evidence.is_incidental(use) for use in row.uses):
             yield _Fault("undefined", row, f"is used {_times(row)} and never described")
 
 
@@ -210,7 +217,10 @@ def _against_list(document: Document, glossary: Glossary) -> Iterator[_Fault]:
     seen = _count_mentions(document) if unused else {}
     n_rows = {entry.symbol: int(entry.definition is not None) for entry in unused}
     for entry in unused:
-        if seen.get(without_indices(symbol_key(entry.symbol)), 0) <= n_rows[entry.symbol]:
+        key = symbol_key(entry.symbol)
+        # A list of subscripts sets them upright, but a script's canonical form has no font.
+        forms = (key, write_row(parse_formula(key), in_script=True))
+        if max(seen.get(without_indices(form), 0) for form in forms) <= n_rows[entry.symbol]:
             yield _Fault("unused", entry, "is in the list of symbols, but is never used")
     # A list that is mostly of operators and constructions does not set out to name the variables.
     if 2 * sum(map(_is_variable, listed)) > len(listed):
@@ -246,5 +256,6 @@ def _count_mentions(document: Document) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for symbol, count in symbols.items():
         forms = (symbol, without_exponent(symbol), stem(symbol), re.sub(r"_\{[^{}]*\}", "", symbol))
-        counts.update(dict.fromkeys(map(without_indices, forms), count))
+        labels = [label for script in re.findall(r"[_^]\{([^{}]*)\}", symbol) for label in script.split(",")]
+        counts.update(dict.fromkeys(map(without_indices, (*forms, *labels)), count))
     return counts

@@ -6,7 +6,7 @@ import re
 
 _CONVENTIONAL = re.compile(
     r"""(?:\\pi|e|i|j|\\imath|\\hbar|\\aleph|\\mathcal\{O\}|O|o|\\Delta|\\delta|\\math(?:sf|it)\{[eij]\}
-        |\\Delta_\{\d+\}|\\ell_\{(?:\d|p|\\infty)\})
+        |\\vec\{r\}|\\Delta_\{\d+\}|\\ell_\{(?:\d|p|\\infty)\})
     | (?:\\mathbb\{[A-Z1]\} | \\mathcal\{[NU]\} | \\mathbf\{I\} | \\aleph | [LC]\^\{(?:\d|p|\\infty)\}) .*
     | \\delta_\{(?:[a-z],?[a-zA-Z].*|\\[a-z]+\\[a-z]+|\\\{.*)\}
     | \\chi\^\{2\} | [MRLZ]_\{\\(?:odot|oplus)\}""",

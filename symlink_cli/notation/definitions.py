@@ -25,6 +25,8 @@ from symlink_cli.sourcemap import Source
 
 # A symbol in plain text: a letter, perhaps with a subscript.
 _BARE_SYMBOL = re.compile(r"[^\W\d_](?:_\{?\w+\}?|[₀-₉ᵢⱼₖₙ]+)?")
+# The letters that say how many before a plural; "$S_N$ methods" are not counted.
+_COUNT_LETTERS = "JKLMNkmn"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -95,7 +97,9 @@ def _definitions(index: int, paragraph: Paragraph, is_plain: bool) -> Iterator[D
                 text[start:end] if relation.confidence == 1 else completed(text, masked, start, end, symbol)
             )
         if start < end and (description := clean(latex)):
-            is_count = relation.label == COUNT or counts_what_follows(masked, start, end, symbol)
+            is_count = relation.label == COUNT or (
+                shape.key[0] in _COUNT_LETTERS and counts_what_follows(masked, start, end, symbol)
+            )
             yield Definition(
                 shape=shape,
                 description=as_count(description) if is_count else description,

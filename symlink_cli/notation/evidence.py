@@ -24,7 +24,7 @@ from symlink_cli.notation.shapes import formula_at, snap, split_parts
 _OTHERS = r"(?:\$++,? (?:and |or )?)*+$"
 _DEFINING_BEFORE = re.compile(
     r"\b(?:let|denot\w+(?: \w+){0,2}|defin\w+(?: as)?|call(?:ed)?|write|fix|choose|pick|given by"
-    rf"|for (?:all|each|every|some|any)|exists?|there (?:is|are)|an?),? {_OTHERS}",
+    rf"|for (?:all|each|every|some|any)|exists?|there (?:is|are)|an?|some|formally|namely),? {_OTHERS}",
     re.IGNORECASE,
 )
 _DEFINING_AFTER = re.compile(
@@ -38,6 +38,8 @@ _NOT_NOUN = re.compile(
 )
 _APPOSITION = re.compile(r",? (?:the|an?) |: |-[A-Za-z]")
 _AFTER_NUMBER = re.compile(r"\d\}? ?(?:\\[,; ]|~) ?\{?$")
+_COUNTING = re.compile(r"\b(?:of|between|with|has|have|into|over|from) \$+ (?:[a-z-]{4,} )?[a-z]{3,}s\b")
+_DEFINING_SIGN = re.compile(r"(?:\([^()]{0,40}\))?[\s&]*(?:\\equiv|:=|\\coloneq)")
 _MEMBERSHIP = frozenset(["\\in", ":", "\\subset", "\\subseteq", "\\sim"])
 _REACH = 120
 _LONGEST_INLINE = 400
@@ -81,10 +83,15 @@ class Evidence:
         name = without_power(canonical(text[use.start : use.end]))
         return formula is not None and name in self._placeholders(text[formula.body_start : formula.body_end])
 
-    def is_unit(self, use: Use) -> bool:
-        """Whether a use is set off from a number, as in `3\\,\\Omega`."""
+    def is_incidental(self, use: Use) -> bool:
+        """Whether a use is a unit, a distribution or half of a name: `3\\,\\Omega`, `\\sim U(0, 1)`, `PR`."""
         text = self._paragraphs[use.paragraph].text
-        return _AFTER_NUMBER.search(text, max(0, use.start - 8), use.start) is not None
+        before = text[max(0, use.start - 8) : use.start]
+        is_glued = text[use.start].isupper() and (
+            before[-1:].isupper() or text[use.start + 1 : use.start + 2].isupper()
+        )
+        is_distribution = before.rstrip().endswith("\\sim") and text.startswith("(", use.end)
+        return is_glued or is_distribution or _AFTER_NUMBER.search(before) is not None
 
     def _formula(self, use: Use) -> Formula | None:
         return formula_at(self._paragraphs[use.paragraph], use.start, use.end)
@@ -107,6 +114,7 @@ class Evidence:
         return (
             (word not in FUNCTION_WORDS and not _NOT_NOUN.search(word))
             or _APPOSITION.match(masked, formula.end) is not None
+            or _COUNTING.search(masked, max(0, formula.start - 10), formula.end + 40) is not None
             or any(node.text in _MEMBERSHIP for node in nodes)
         )
 
@@ -114,6 +122,7 @@ class Evidence:
         """Whether a use has a formula of its own, or a link however unsure."""
         equation = equation_at(self._paragraphs[use.paragraph], use)
         is_defined = equation is not None and not equation.is_value
+        is_defined |= _DEFINING_SIGN.match(self._paragraphs[use.paragraph].text, use.end) is not None
         return is_defined or use.start in self._linked(use.paragraph)
 
     def _linked_offsets(self, index: int) -> set[int]:

@@ -88,6 +88,8 @@ def _entry(document: Document, meaning: Meaning, found: Sequence[Found]) -> Entr
 def _sentence(paragraph: Paragraph, definition: Definition) -> str:
     """The defining sentence, or the words and whole formulas around the symbol if it is very long."""
     (start, end), text, at = definition.sentence, paragraph.text, definition.shape.start
+    if (display := formula_at(paragraph, at, at + 1)) and display.start < start:
+        return f"${definition.shape.latex}$: {definition.description}"
     left, right = max(start, at - _SENTENCE_REACH), min(end, at + _SENTENCE_REACH)
     if left > start:
         formula = formula_at(paragraph, left, left + 1)

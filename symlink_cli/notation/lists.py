@@ -14,6 +14,7 @@ from symlink_cli.latex.readable import plain_text, readable
 from symlink_cli.notation.coordination import share_out
 from symlink_cli.notation.definitions import Definition, sentence_spans
 from symlink_cli.notation.descriptions import mask_formulas
+from symlink_cli.notation.legends import legends_in
 from symlink_cli.notation.phrases import content_words
 from symlink_cli.notation.shapes import Shape, is_symbol, shape_of, split_parts
 
@@ -49,7 +50,7 @@ def listed_definitions(document: Document) -> list[Definition]:
     rows = [row for listed in document.listed for row in _declared(listed)]
     for index, paragraph in enumerate(document.paragraphs):
         if paragraph.formulas:
-            rows += _typed(index, paragraph)
+            rows += [*_typed(index, paragraph), *_displayed(index, paragraph)]
     unique: dict[tuple[str, str, str], Definition] = {}
     for row in rows:
         unique.setdefault((row.shape.key, row.shape.arguments, row.description.casefold()), row)
@@ -94,6 +95,20 @@ def _typed(index: int, paragraph: Paragraph) -> Iterator[Definition]:
                     in_nomenclature=not is_table or _LIST_TITLE.search(paragraph.section) is not None,
                     unit=readable(plain_text(text[slice(*row.unit)])).strip("[]-–— "),
                 )
+
+
+def _displayed(index: int, paragraph: Paragraph) -> Iterator[Definition]:
+    for legend in legends_in(paragraph):
+        if description := _description(legend.description):
+            yield Definition(
+                shape=legend.shape,
+                description=description,
+                confidence=1.0,
+                paragraph=index,
+                sentence=legend.span,
+                listed=True,
+                unit=readable(plain_text(legend.unit)),
+            )
 
 
 def _cell_shapes(paragraph: Paragraph, cell: Span) -> list[Shape]:

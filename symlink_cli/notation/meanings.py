@@ -144,10 +144,10 @@ def _put_best_first(definitions: list[Definition]) -> None:
 def _home(definition: Definition, meanings: list[Meaning]) -> Meaning | None:
     """The meaning that a definition repeats. A generic one joins the nearest that it does not contradict."""
     description = definition.description
-    if definition.listed:
+    if definition.in_nomenclature:
         return None
     if not phrases.is_generic(description):
-        return next((meaning for meaning in meanings if _repeats(meaning.best, description)), None)
+        return next((meaning for meaning in meanings if _repeats(meaning.best, definition)), None)
     fitting = [m for m in meanings if not phrases.are_different_sorts(m.best.description, description)]
     words = phrases.content_words(description)
     return min(
@@ -161,13 +161,12 @@ def _home(definition: Definition, meanings: list[Meaning]) -> Meaning | None:
     )
 
 
-def _repeats(definition: Definition, description: str) -> bool:
+def _repeats(known: Definition, new: Definition) -> bool:
     """The authors' list is meant to cover the text, so one word in common with a row is enough."""
-    if definition.listed and phrases.content_words(definition.description) & phrases.content_words(
-        description
-    ):
+    shared = phrases.content_words(known.description) & phrases.content_words(new.description)
+    if known.listed and not new.listed and shared:
         return True
-    return phrases.are_paraphrases(definition.description, description)
+    return phrases.are_paraphrases(known.description, new.description)
 
 
 def _merit(definition: Definition) -> tuple[bool, bool, float]:

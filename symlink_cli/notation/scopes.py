@@ -126,7 +126,7 @@ class Resolver:
         if found is None:
             return None
         meaning = found[0].meaning_at(paragraph, start, arguments)
-        return meaning and (meaning, found[1])
+        return None if meaning is None else (meaning, found[1])
 
     def knows(self, symbol: str) -> bool:
         """Whether a symbol has a meaning anywhere in the paper."""

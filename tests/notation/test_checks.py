@@ -28,6 +28,7 @@ def test_undefined_symbols_come_most_used_first(check):
         r"\[ \sum_{k=1}^{9} k^2 + \int_0^1 s \, ds \]",
         r"\[ g(w) = w^2 \]",
         r"Let $w$ be as before, and $u \in [0, 1]$.",
+        r"A tree with $M$ leaves, for some $b > 0$, has \[ 1 \sim U(0, 1) + PR \]",
         "Take $‹w›$ as «@.25 some weight».",
         r"With the «position» $‹r›$ we get \[ \dot{r} + r_{\max} + r_1 \]",
         r"It has $3\,\Omega$ and $5$ $\mu$m.",
@@ -63,8 +64,9 @@ def test_near_miss(check):
 
 def test_unused_and_unlisted(check):
     source = (
+        "\\nomenclature{$tip$}{tip}"
         "\\nomenclature{$m$}{mass}\n\\nomenclature{$Q$}{heat}\n\\nomenclature{$s$}{solid phase}\n"
-        "\\section{One}\n$‹w›$ is the «width» of $m_s + m$.\n\\section{Two}\nSo $w$ grows."
+        "\\section{One}\n$‹w›$ is the «width» of $m_s + m_{s,tip} + m$.\n\\section{Two}\nSo $w$ grows."
     )
     assert check(source) == [("unlisted", "w", 5), ("unused", "Q", 2)]
 

@@ -225,6 +225,16 @@ def test_a_typed_list_is_read(rows, body):
     ]
 
 
+def test_a_legend_inside_a_display_is_read(paper):
+    source = r"""\[ Q = v A \] where \begin{align*} v =& \text{ flow speed [m/s],} \\
+        A_i =& \mbox{ area of pipe } i \\ & \text{ at its inlet.} \end{align*}"""
+    entries = build_glossary(paper(source)).entries
+    assert [(entry.description, entry.unit, entry.sentence) for entry in entries] == [
+        ("flow speed", "m/s", "$v$: flow speed"),
+        ("area of pipe $i$ at its inlet", None, "$A_i$: area of pipe $i$ at its inlet"),
+    ]
+
+
 def test_links_with_any_spans_give_uses_inside_the_text(paper):
     document = paper(
         r"Let $x_i, \hat{y} \in X$ and ${} \alpha$ be the (inner) and outer radii, "
