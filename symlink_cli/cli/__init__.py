@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 from importlib import import_module
@@ -70,4 +71,6 @@ def symlink() -> None:
 def main() -> None:
     # A paper becomes many small objects without cycles, which the collector would walk again and again.
     gc.set_threshold(100_000)
+    # Nor need it walk them and every module at exit, which takes a tenth of a short run.
+    atexit.register(gc.freeze)
     symlink(prog_name="symlink")

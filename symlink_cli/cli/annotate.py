@@ -19,12 +19,7 @@ from symlink_cli.formats.names import ANNOTATION_FORMATS
 @click.command(epilog=options.PATH_HELP)
 @options.papers_argument
 @options.format_option(ANNOTATION_FORMATS)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(allow_dash=True, readable=False),
-    help="A file, or a folder that gets a file for each paper. Default: standard output.",
-)
+@options.file_or_folder_option
 @options.model_options
 @options.quiet_option
 def annotate(

@@ -72,3 +72,9 @@ output_option = click.option(
     callback=lambda _context, _option, value: None if value in (None, "-") else Path(value),
     help="Write to this file instead of standard output.",
 )
+file_or_folder_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(allow_dash=True, readable=False),
+    help="A file, or a folder that gets a file for each paper. Default: standard output.",
+)

@@ -27,7 +27,7 @@ def glossary_record(glossary: Glossary) -> dict[str, Any]:
 
 
 def _row_record(row: Entry | Undescribed) -> dict[str, Any]:
-    record = fields_of(row) | {"spellings": list(row.spellings), "uses": len(row.uses)}
+    record: dict[str, Any] = fields_of(row) | {"spellings": list(row.spellings), "uses": len(row.uses)}
     # A span of a paragraph means nothing without the document.
     record.pop("definition", None)
     if "confidence" in record:
