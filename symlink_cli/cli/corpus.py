@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -86,6 +87,8 @@ def corpus(paths: tuple[str, ...], output: Path, quiet: bool, **settings: Any) -
         raise click.UsageError(
             "--workers counts local processes; with --scheduler, the cluster sets the number"
         )
+    # Dask logs tracebacks of its own when a scheduler goes away, which the command's message says already.
+    logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
     try:
         summary = api.corpus(paths, output, progress=shows_progress(quiet), **settings)
     except KeyboardInterrupt:
