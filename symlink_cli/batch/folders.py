@@ -4,22 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from symlink_cli.batch.bulk import papers_in_file
-from symlink_cli.batch.papers import (
-    ARCHIVE_SUFFIXES,
-    PAPER_SUFFIXES,
-    TEX_SUFFIXES,
-    Paper,
-    paper_at,
-    without_suffix,
-)
+from symlink_cli.batch.papers import ARCHIVE_SUFFIXES, PAPER_SUFFIXES, Paper, paper_at, without_suffix
 from symlink_cli.errors import SymlinkError
 from symlink_cli.limits import MEGABYTE
 from symlink_cli.sources.arxiv import plain_id
+from symlink_cli.sources.main_file import MAIN_STEMS, TEX_SUFFIXES
 from symlink_cli.sources.trees import read_bytes
 
 # This runs in the one process that feeds all workers, so it only glances at the bytes of a file.
@@ -28,7 +22,6 @@ _CLASS = re.compile(
 )
 _USE = re.compile(rb"\\(?:input|include(?:graphics)?|subfile)\s*(?:\[[^\]]{0,200}\])?\{([^{}]{1,200})\}")
 _NO_PAPER = re.compile(r"\..*|__MACOSX|(?:00)?readme\b.*|licen[cs]e\b.*|.*\.e?ps\.gz", re.IGNORECASE)
-_MAIN_STEMS = ("main", "ms", "paper")
 
 
 def papers_in_folder(folder: Path, output: Path, *, named: bool) -> Iterator[Paper]:
@@ -50,10 +43,11 @@ def _walk(folder: Path, prefix: str, seen: set[str], named: bool) -> Iterator[Pa
     if _is_one_paper(folder, files, named):
         yield paper_at(folder, name)
         return
-    for path in _without_parts(files):
+    used = _used_stems(files)
+    for path in _without_parts(files, used):
         yield from papers_in_file(path, prefix + without_suffix(path.name))
     for path in sorted(folders):
-        if os.path.realpath(path) not in seen:
+        if os.path.realpath(path) not in seen and not _holds_only_parts(path, used):
             yield from _walk(path, f"{prefix}{path.name}/", seen, named=False)
 
 
@@ -62,31 +56,41 @@ def _is_one_paper(folder: Path, files: list[Path], named: bool) -> bool:
         return False
     if not named and any(map(_is_document, files)):
         return True
-    starts = list(islice((path for path in _tree(folder) if _is_archive(path) or _is_document(path)), 2))
+    starts = list(islice(filter(_starts_paper, _tree(folder)), 2))
     if len(starts) == 2 or any(map(_is_archive, starts)):
         return False
-    if not named:
-        return bool(starts) or any(map(_is_tex, files)) or not any(path.suffix == ".txt" for path in files)
-    if not starts or (main := starts[0]) not in files:
-        return False
-    parts = _used_stems(main)
-    return (
-        main.stem.lower() in _MAIN_STEMS
-        or _without_parts(files) == [main]
-        or any(_is_tex(path) and path.stem in parts for path in _tree(folder))
-    )
+    if starts:
+        return not named or _fills(folder, starts[0], files)
+    return not named and (any(map(_is_tex, files)) or not any(map(_is_plain_text, files)))
 
 
-def _without_parts(files: list[Path]) -> list[Path]:
+def _fills(folder: Path, document: Path, files: list[Path]) -> bool:
+    """Whether the folder belongs to its only document, and does not merely hold it among loose papers."""
+    home = folder / document.relative_to(folder).parts[0]
+    own = {document, *_tree(home)}
+    used = _used_stems(own)
+    if any(_is_tex(path) and path.stem in used and path not in own for path in _tree(folder)):
+        return True
+    loose = [path for path in _without_parts(files, used) if path != document and not _is_plain_text(path)]
+    return home == document and (document.stem.lower() in MAIN_STEMS or not loose)
+
+
+def _without_parts(files: list[Path], used: set[str]) -> list[Path]:
     """Leave out what another file includes, and the PDF that was made from a source."""
-    used = {stem for path in files for stem in _used_stems(path) if stem != path.stem}
     sources = {without_suffix(path.name) for path in files if path.suffix.lower() != ".pdf"}
     return [
         path
         for path in files
         if not (path.suffix.lower() == ".pdf" and path.stem in sources)
-        if path.stem not in used or _is_archive(path) or _is_document(path)
+        if path.stem not in used or _starts_paper(path)
     ]
+
+
+def _holds_only_parts(folder: Path, used: set[str]) -> bool:
+    """Such as `sections` or `figures`, beside a paper and its supplement."""
+    if not used or used.isdisjoint(path.stem for path in _tree(folder)):
+        return False
+    return not any(map(_starts_paper, _tree(folder)))
 
 
 def _tree(folder: Path) -> Iterator[Path]:
@@ -103,13 +107,25 @@ def _is_archive(path: Path) -> bool:
     return path.suffix.lower() in ARCHIVE_SUFFIXES
 
 
+def _is_plain_text(path: Path) -> bool:
+    return path.suffix.lower() == ".txt"
+
+
 def _is_document(path: Path) -> bool:
     return _CLASS.search(_start_of_tex(path)) is not None
 
 
-def _used_stems(path: Path) -> set[str]:
-    names = (PurePosixPath(os.fsdecode(name.strip())).name for name in _USE.findall(_start_of_tex(path)))
-    return set(map(without_suffix, names))
+def _starts_paper(path: Path) -> bool:
+    return _is_archive(path) or _is_document(path)
+
+
+def _used_stems(files: Iterable[Path]) -> set[str]:
+    return {
+        stem
+        for path in files
+        for name in _USE.findall(_start_of_tex(path))
+        if (stem := without_suffix(PurePosixPath(os.fsdecode(name.strip())).name)) != path.stem
+    }
 
 
 def _start_of_tex(path: Path) -> bytes:

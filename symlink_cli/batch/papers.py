@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from symlink_cli.sources.arxiv import plain_id
+from symlink_cli.sources.main_file import TEX_SUFFIXES
 
-TEX_SUFFIXES = (".tex", ".ltx", ".latex")
 ARCHIVE_SUFFIXES = (".gz", ".tgz", ".tar", ".zip")
 PAPER_SUFFIXES = (*TEX_SUFFIXES, *ARCHIVE_SUFFIXES, ".pdf", ".txt")
 

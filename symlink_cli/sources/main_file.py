@@ -11,7 +11,7 @@ from symlink_cli.latex.source_file import SourceFile
 from symlink_cli.sources.text import NoSourceError
 from symlink_cli.sources.trees import TooMuchText, Tree
 
-_SUFFIXES = (".tex", ".ltx", ".latex")
+TEX_SUFFIXES = (".tex", ".ltx", ".latex")
 _CLASS = re.compile(r"\\document(?:class|style)[\s\0]*(?:\[[^\]]{0,2000}\][\s\0]*)?\{([^{}]*)\}")
 _BEGIN = re.compile(r"\\begin\s*\{document\}")
 _INCLUDE = re.compile(
@@ -19,7 +19,7 @@ _INCLUDE = re.compile(
     r"\s*(?:\{([^{}]*)\}|([^\s\0{}\\]+))"
 )
 _PART_CLASSES = ("standalone", "subfiles")
-_USUAL_STEMS = ("main", "ms", "paper")
+MAIN_STEMS = ("main", "ms", "paper")
 _MAX_LISTED = 10
 
 
@@ -45,7 +45,7 @@ def main_files(tree: Tree, name: str) -> list[SourceFile]:
         lambda file: _BEGIN.search(file.text) is not None,
         lambda file: classes.get(file.name) not in _PART_CLASSES,
         lambda file: posixpath.splitext(file.name)[0] + ".bbl" in tree.names,
-        *(lambda file, stem=stem: _stem(file.name) == stem for stem in _USUAL_STEMS),
+        *(lambda file, stem=stem: _stem(file.name) == stem for stem in MAIN_STEMS),
         lambda file: "/" not in file.name,
     ):
         candidates = list(filter(keep, candidates)) or candidates
@@ -64,7 +64,7 @@ def _tex_files(tree: Tree, name: str, ignored: set[str]) -> list[SourceFile]:
     files = []
     refusal: SymlinkError = NoSourceError(f"{name} holds no .tex file")
     for member in tree.names:
-        if member.lower().endswith(_SUFFIXES) and member not in ignored:
+        if member.lower().endswith(TEX_SUFFIXES) and member not in ignored:
             try:
                 files.append(tree.open(member))
             except TooMuchText:
@@ -94,7 +94,7 @@ def _readme_usages(tree: Tree) -> dict[str, str]:
                 str(source["filename"]): str(source.get("usage") or "toplevel")
                 for source in (sources if isinstance(sources, list) else ())
                 if isinstance(source, dict) and "filename" in source
-                if source.get("usage") or str(source["filename"]).lower().endswith(_SUFFIXES)
+                if source.get("usage") or str(source["filename"]).lower().endswith(TEX_SUFFIXES)
             }
     file = tree.open("00README.XXX")
     rows = (line.split() for line in file.typed.splitlines()) if file else ()

@@ -47,6 +47,30 @@ def test_a_papers_own_folder_is_one_paper(files, main):
     assert ids("p") == ["p"]
 
 
+def test_notes_beside_a_manuscript_are_not_papers(files):
+    files.write({"p/draft.tex": files.tex(), "p/draft.pdf": PDF, "p/todo.txt": b"Check $x$"})
+    assert ids("p") == ["p"]
+
+
+def test_a_manuscript_in_a_subfolder_owns_the_folders_that_it_draws_on(files):
+    files.write({"p/text/draft.tex": files.tex(r"\input{setup}"), "p/common/macros.tex": b"x"})
+    assert ids("p") == ["common", "text"]
+    files.write({"p/text/setup.tex": rb"\input{../common/macros}"})
+    assert ids("p") == ["p"]
+
+
+def test_the_sections_and_figures_of_loose_documents_are_not_papers(files):
+    main = files.tex(r"\input{sections/one} \includegraphics{figures/plot}")
+    files.write({"p/main.tex": main, "p/extra.tex": files.tex(), "p/other/one.tex": files.tex()})
+    files.write({"p/sections/one.tex": b"x", "p/figures/plot.pdf": PDF})
+    assert ids("p") == ["extra", "main", "other"]
+
+
+def test_every_sample_paper_is_one_paper_alone_and_among_the_others(shared):
+    folders = sorted(path for path in (shared / "papers").iterdir() if path.is_dir())
+    assert ids(*folders) == ids(shared / "papers") == [folder.name for folder in folders]
+
+
 def test_loose_fragments_are_papers(files):
     files.write({"in/good.tex": files.tex(), "in/note.tex": b"Let $x$ be", "in/empty.tex": b""})
     assert ids("in") == ["empty", "good", "note"]
