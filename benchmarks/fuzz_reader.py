@@ -1,7 +1,9 @@
-"""Feed the reader mutated LaTeX and archives, and report any crash, slow case or wrong offset.
+"""Feed the readers mutated LaTeX, archives and bulk files, and report any crash, slow case or wrong result.
 
     python benchmarks/fuzz_reader.py [--minutes 2] [--seed 0] [--keep DIR] [FILE.tex...]
 
+One case in ten is a bulk file, read as `symlink corpus` reads it. Another in ten goes on through the model
+to every output format, and is read back from those that can be.
 Case N is the same on every run: `--seed N --cases 1` repeats it. Further files join the seed inputs.
 """
 
@@ -11,24 +13,36 @@ import argparse
 import gzip
 import io
 import itertools
+import json
 import random
 import re
 import sys
 import tarfile
+import tempfile
 import time
 import traceback
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from pathlib import Path
 
-from symlink_cli.document import Document
+from symlink_cli import api
+from symlink_cli.batch.bulk import papers_in_file
+from symlink_cli.batch.records import Record
+from symlink_cli.batch.settings import PinnedModel, Settings
+from symlink_cli.batch.worker import work
+from symlink_cli.document import Document, Paragraph
 from symlink_cli.errors import SymlinkError
+from symlink_cli.formats.labels import read_labelled
+from symlink_cli.formats.names import ANNOTATION_FORMATS, FINDING_FORMATS, GLOSSARY_FORMATS
 from symlink_cli.latex import commands
 from symlink_cli.latex.expansion import choices, conditionals, definitions, glossaries, prelude
 from symlink_cli.sources import read_paper_bytes
 
 CASES = Path(__file__).parents[1] / "tests" / "reader-cases"
 SLOW_SECONDS = 10
+# Without a model, a worker only reads.
+SETTINGS = Settings(model=PinnedModel("", ""))
 HANDLERS = [module.HANDLERS for module in (choices, conditionals, definitions, glossaries)]
 COMMANDS = sorted(commands.KNOWN.union(prelude.DEFINITIONS, *HANDLERS))
 ENVIRONMENTS = sorted({*commands.KNOWN_ENVIRONMENTS, *commands.FILE_ENVIRONMENTS, "verbatim", "a", "b"})
@@ -38,7 +52,8 @@ SNIPPETS = r"""$$ \\ \[ \] \( \) #1 ## \a \a \b \b {a} {b} {\a} {\b} [1] [2][x] 
     \intertext{ \tag{by \newglossaryentry{a}{name={$\a$},description=\gls{a}} \nomenclature{$x$}{\b}
     \NewDocumentCommand\a{some{^_}r()}{#3#4} \begin{tabular}{>{$}l<{$}*{2}{c}} \documentclass{local}
     \import{./}{part} \subfile{part} \abstract{ \item[ \footnote{ \section{ \url{%"""
-FRAGMENTS = [*"{{{}}}[]$$&#%~^_*= \n\r\0\\é", "\n\n", *SNIPPETS.split()]
+PHRASES = ("Let $x_i$ be the mass ", " where $\\a$ is the speed of ", " is the number of ", " 2.5 kg ")
+FRAGMENTS = [*"{{{}}}[]$$&#%~^_*= \n\r\0\\é", "\n\n", *SNIPPETS.split(), *PHRASES]
 
 
 def mutate(text: str, seeds: Sequence[str], rng: random.Random) -> str:
@@ -69,12 +84,18 @@ def pack(files: dict[str, str], rng: random.Random) -> bytes:
             for name, text in files.items():
                 archive.writestr(zipfile.ZipInfo(name), text, zipfile.ZIP_DEFLATED)
         return buffer.getvalue()
-    with tarfile.open(fileobj=buffer, mode="w") as tar:
-        for name, text in files.items():
+    data = tar_of({name: text.encode() for name, text in files.items()})
+    return gzip.compress(data, mtime=0) if rng.random() < 0.7 else data
+
+
+def tar_of(files: dict[str, bytes], format: int = tarfile.PAX_FORMAT) -> bytes:
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode="w", format=format) as tar:
+        for name, data in files.items():
             member = tarfile.TarInfo(name)
-            member.size = len(text.encode())
-            tar.addfile(member, io.BytesIO(text.encode()))
-    return gzip.compress(buffer.getvalue(), mtime=0) if rng.random() < 0.7 else buffer.getvalue()
+            member.size = len(data)
+            tar.addfile(member, io.BytesIO(data))
+    return buffer.getvalue()
 
 
 def damage(data: bytes, rng: random.Random) -> bytes:
@@ -84,15 +105,29 @@ def damage(data: bytes, rng: random.Random) -> bytes:
     return bytes(damaged)
 
 
-def make_case(seed: int, seeds: Sequence[str]) -> tuple[bytes, dict[str, str]]:
+def make_paper(seeds: Sequence[str], rng: random.Random) -> tuple[bytes, dict[str, str]]:
     """The input, and its files if it is undamaged."""
-    rng = random.Random(seed)
     files = {"main.tex": mutate(rng.choice(seeds), seeds, rng) + "\n"}
     data = files["main.tex"].encode()
     if rng.random() < 0.4:
         files |= {name: mutate(rng.choice(seeds), seeds, rng) for name in ("part.tex", "local.sty")}
         data = pack(files, rng)
     return (damage(data, rng), {}) if rng.random() < 0.15 else (data, files)
+
+
+def make_bulk(seeds: Sequence[str], rng: random.Random) -> tuple[bytes, int]:
+    """A bulk file, and the number of its papers."""
+    members = {}
+    for number in range(1, rng.randint(2, 5)):
+        stem = rng.choice(("2301/2301.0000", "0001/hep-th000100", f"{'é' * 60}/2301.0000")) + str(number)
+        if rng.random() < 0.2:
+            members[f"{stem}.pdf"] = b"%PDF-1.4"
+        else:
+            members[f"{stem}.gz"] = gzip.compress(make_paper(seeds, rng)[0], mtime=0)
+    data = tar_of(members, rng.choice((tarfile.GNU_FORMAT, tarfile.PAX_FORMAT)))
+    # Most of a small tar is the padding at its end, where damage does nothing.
+    data = data[: len(data.rstrip(b"\0")) + 3 * tarfile.BLOCKSIZE]
+    return damage(data, rng) if rng.random() < 0.8 else data, len(members)
 
 
 def check(document: Document, files: dict[str, str]) -> None:
@@ -114,14 +149,59 @@ def check(document: Document, files: dict[str, str]) -> None:
                 assert copy == re.sub("[\0-\x1f\x7f]", " ", source[run.start : run.end]), "wrong offset"
 
 
-def run_case(data: bytes, files: dict[str, str]) -> None:
+def run_paper(data: bytes, files: dict[str, str], whole_path: bool, folder: Path) -> None:
     """Raises unless the input is read rightly or refused with a message."""
-    started = time.process_time()
     try:
-        check(read_paper_bytes(data, "main.tex"), files)
+        document = read_paper_bytes(data, "main.tex")
     except SymlinkError as error:
         assert str(error)
-    assert time.process_time() - started < SLOW_SECONDS, "slow"
+        return
+    check(document, files)
+    if whole_path:
+        check_outputs(api.annotate(document, model=model()), folder)
+
+
+@cache
+def model() -> api.Model:
+    return api.load_model(device="cpu", threads=1)
+
+
+def check_outputs(document: Document, folder: Path) -> None:
+    paths = {name: api.write_annotations(document, folder / name, name) for name in ANNOTATION_FORMATS}
+    assert api.read(paths["json"][0]) == document, "the JSON reads back changed"
+    for name in ("brat", "semeval") if document.paragraphs else ():
+        assert labels(read_labelled(folder / name)) == labels(document.paragraphs), f"{name} differs"
+    glossary = api.glossary(document)
+    findings = api.check(document, folder=folder)
+    for name in GLOSSARY_FORMATS:
+        api.render_glossary(glossary, name, width=80).encode()
+    for name in FINDING_FORMATS:
+        api.render_findings(findings, name).encode()
+
+
+def labels(paragraphs: Sequence[Paragraph]) -> list[object]:
+    return [([(e.label, p.text[e.start : e.end]) for e in p.entities], len(p.relations)) for p in paragraphs]
+
+
+def run_bulk(data: bytes, n_papers: int, folder: Path) -> None:
+    """Raises unless each paper is read or gets a record, or a failed record shows that some are lost."""
+    path = folder / "bulk.tar"
+    path.write_bytes(data)
+    results = [work(paper, SETTINGS, None) for paper in papers_in_file(path, path.stem)]
+    records = [json.loads(result.line) for result in results if isinstance(result, Record)]
+    for record in records:
+        assert record["cause"] not in ("bug", "memory"), record["reason"]
+    assert len(results) >= n_papers or any(r["status"] == "failed" for r in records), "papers are lost"
+
+
+def make_case(seed: int, seeds: Sequence[str]) -> tuple[bytes, Callable[[Path], None]]:
+    """The input, and its trial, which takes an empty folder."""
+    rng = random.Random(seed)
+    if seed % 10 == 0:
+        data, n_papers = make_bulk(seeds, rng)
+        return data, partial(run_bulk, data, n_papers)
+    data, files = make_paper(seeds, rng)
+    return data, partial(run_paper, data, files, seed % 10 == 5)
 
 
 def seed_inputs(more: Sequence[Path] = ()) -> list[str]:
@@ -146,9 +226,12 @@ def main() -> int:
     while n_cases < options.cases and time.monotonic() < deadline:
         seed = options.seed + n_cases
         n_cases += 1
-        data, files = make_case(seed, seeds)
+        data, trial = make_case(seed, seeds)
+        started = time.process_time()
         try:
-            run_case(data, files)
+            with tempfile.TemporaryDirectory() as folder:
+                trial(Path(folder))
+            assert time.process_time() - started < SLOW_SECONDS, "slow"
         except Exception as error:
             frame = traceback.extract_tb(error.__traceback__)[-1]
             fault = f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}"

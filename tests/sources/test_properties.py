@@ -98,5 +98,5 @@ def test_a_short_run_of_the_fuzzer_finds_nothing(capsys, monkeypatch):
     path = Path(__file__).parents[2] / "benchmarks" / "fuzz_reader.py"
     fuzzer = importlib.util.module_from_spec(spec := importlib.util.spec_from_file_location("fuzzer", path))
     spec.loader.exec_module(fuzzer)
-    monkeypatch.setattr("sys.argv", ["fuzz_reader.py", "--cases", "400"])
+    monkeypatch.setattr("sys.argv", ["fuzz_reader.py", "--cases", "200"])
     assert fuzzer.main() == 0, capsys.readouterr().out
