@@ -34,14 +34,9 @@ def statements_in(latex: str) -> list[Statement]:
         if node is None or _ends_statement(nodes, at, has_relation=relation is not None):
             if first < at:
                 end = node.start if node else len(latex)
-                left = [
-                    part
-                    for part in nodes[first : at if relation is None else relation]
-                    if part.text != "\\\\"
-                ]
-                name, right = (
-                    ("", []) if relation is None else (nodes[relation].text, nodes[relation + 1 : at])
-                )
+                sign = at if relation is None else relation
+                left = [part for part in nodes[first:sign] if part.text != "\\\\"]
+                name, right = nodes[sign].text if sign < at else "", nodes[sign + 1 : at]
                 statements.append(Statement(left, name, right, nodes[first].start, end))
             first, relation = at + 1, None
         elif relation is None and node.kind == "relation":

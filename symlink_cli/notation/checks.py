@@ -36,7 +36,7 @@ from symlink_cli.notation.selection import symbol_key
 from symlink_cli.notation.shapes import is_symbol
 
 # A finding that rests on a description needs a surer one than the glossary does.
-SURE = 0.75
+SURE = 0.9
 # In a book, a letter is free again after this many paragraphs.
 _REACH = 300
 _COORDINATES = frozenset("xyz")

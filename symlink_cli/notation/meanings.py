@@ -14,9 +14,9 @@ from symlink_cli.notation.definitions import Definition
 from symlink_cli.notation.mentions import Indices
 
 # Links below this stay in the annotations, but make no entry unless several of them agree.
-MIN_CONFIDENCE = 0.4
+MIN_CONFIDENCE = 0.6
 # A second meaning of a symbol takes uses from the first, so it needs more.
-MIN_RIVAL_CONFIDENCE = 0.6
+MIN_RIVAL_CONFIDENCE = 0.85
 # Each definition is compared with this many meanings at most, which keeps the time linear.
 _MOST_COMPARED = 60
 _MOST_RANKED = 20
@@ -206,12 +206,16 @@ def _likelihood(meaning: Meaning) -> tuple[bool, bool, float]:
     best = meaning.best
     n_paragraphs = len({definition.paragraph for definition in meaning.definitions})
     weight = meaning.confidence + 0.2 * best.is_stated + 0.05 * min(n_paragraphs, 4)
-    return not best.listed, phrases.is_generic(best.description), -weight
+    is_vague = phrases.is_generic(best.description) or phrases.names_a_group(best.description)
+    return not best.listed, is_vague, -weight
 
 
 def _sure_enough(meanings: list[Meaning]) -> list[Meaning]:
     sure = sorted((meaning for meaning in meanings if meaning.confidence >= MIN_CONFIDENCE), key=_likelihood)
-    return sure[:1] + [meaning for meaning in sure[1:] if meaning.confidence >= MIN_RIVAL_CONFIDENCE]
+    rivals = [meaning for meaning in sure[1:] if meaning.confidence >= MIN_RIVAL_CONFIDENCE]
+    return sure[:1] + [
+        rival for rival in rivals if rival.best.listed or not phrases.names_a_group(rival.best.description)
+    ]
 
 
 def _run_together(first: Meaning, second: Meaning) -> bool:

@@ -18,7 +18,7 @@ DETERMINERS = _words(
 )
 PREPOSITIONS = _words(
     """of in on at to for from with by between over under per into along across through within without about
-    around during after before against among via as than onto due"""
+    around during after before against among above below via as than onto due"""
 )
 CLAUSE_WORDS = _words(
     """and or but is are was were be been being has have had can may must will would should could does do not
@@ -104,6 +104,11 @@ def telling_stems(description: str) -> frozenset[str]:
 
 def is_generic(description: str) -> bool:
     return not telling_stems(description)
+
+
+def names_a_group(description: str) -> bool:
+    """Whether it only counts a symbol among others, as "fitting parameters" does."""
+    return description.endswith((" parameters", " variables", " quantities"))
 
 
 def are_paraphrases(first: str, second: str) -> bool:

@@ -128,9 +128,14 @@ def test_a_very_long_sentence_is_cut_between_words(paper):
 
 def test_paraphrases_merge_and_the_specific_description_wins(rows):
     source = (
-        "A «parameter» $‹T›$.\n\n$‹T›$ is the «@.6 absolute temperature».\n\nThe «@.5 temperature» $‹T›$."
+        "A «parameter» $‹T›$.\n\n$‹T›$ is the «@.7 absolute temperature».\n\nThe «@.5 temperature» $‹T›$."
     )
     assert rows(source) == [("T", "absolute temperature")]
+
+
+def test_being_among_some_parameters_is_no_second_meaning(rows):
+    source = "The «primary mass» $‹m›$.\n\nThe «initial parameters» $‹m›$ and $e$."
+    assert rows(source) == [("m", "primary mass")]
 
 
 def test_each_use_goes_to_the_nearest_definition(paper):
