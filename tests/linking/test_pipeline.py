@@ -2,16 +2,20 @@ import random
 import string
 from dataclasses import replace
 
+import huggingface_hub
 import numpy as np
 import pytest
 from tokenizers import BertWordPieceTokenizer
 
 from symlink_cli.document import Entity, Paragraph
 from symlink_cli.latex.delimiters import find_formulas
+from symlink_cli.linking.loading import load_linker
+from symlink_cli.linking.pipeline import open_part
 from symlink_cli.linking.pipeline_entities import EntityFinder, EntitySettings, ask, decode_spans
 from symlink_cli.linking.pipeline_pairs import LABELS, MARKERS, PairSettings, entity_pairs, mark
 from symlink_cli.linking.pipeline_relations import RelationVoters
 from symlink_cli.linking.pipeline_text import whole_window
+from symlink_cli.runtime.folders import open_model
 from symlink_cli.runtime.vocabulary import Vocabulary
 from symlink_cli.runtime.windows import N_FLAGS
 
@@ -154,3 +158,18 @@ def test_a_link_needs_its_votes_and_a_lost_vote_ends_early(votes, n_links, n_ask
     voters = [Says(None), Says("Direct"), Says("Direct")]
     assert len(related("mass x", voters, votes)) == n_links
     assert voters[-1].n_asked == n_asked
+
+
+def test_the_bundled_pipeline_links_a_definition(monkeypatch):
+    base = open_part(open_model("paper"), "ner").config["encoder"]["base"]
+    if not huggingface_hub.try_to_load_from_cache(base, "model.safetensors"):
+        pytest.skip(f"needs {base} in the Hugging Face cache")
+    monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", True)
+    text = "Let $m$ be the mass. Then $m$ is positive."
+    linker = load_linker("paper", device="cpu")
+    (linked,) = linker.link([Paragraph("p", text, formulas=find_formulas(text))])
+    words = {entity.id: text[entity.start : entity.end] for entity in linked.entities}
+    assert ("Direct", "mass", "m") in {
+        (link.label, words[link.arg0], words[link.arg1]) for link in linked.relations
+    }
+    assert linker.n_voters == 3
