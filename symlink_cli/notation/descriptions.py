@@ -41,7 +41,7 @@ _LEADING = re.compile(
     re.IGNORECASE,
 )
 _TRAILING = re.compile(rf"(?:[\s,.;:&(\[–—-]| {_any_of(FUNCTION_WORDS | {'Eq', 'Eqs', 'Fig'})})$")
-_QUOTES = re.compile(r"(?<!\\)[“”\"`]|(?<=[a-z]{2}[a-rt-z])'(?=\s|$)(?![^$]*\$)")
+_QUOTES = re.compile(r"(?<!\\)[“”\"]|`(?:(?P<quoted>[^`'$]*)')?")
 _ASIDE = re.compile(
     r",? (?:given by|defined (?:as|by|in)|denoted|respectively|(?:as )?shown in)\b|, (?:which|where)\b"
 )
@@ -108,7 +108,7 @@ def clean(latex: str) -> str:
     """Plain text without a leading article, an aside or a loose end; empty if it describes nothing."""
     if len(latex) > _LONGEST:
         return ""
-    description = _balanced(_LEADING.sub("", _ASIDE.split(_QUOTES.sub("", plain_text(latex)))[0]))
+    description = _balanced(_LEADING.sub("", _ASIDE.split(_QUOTES.sub(r"\g<quoted>", plain_text(latex)))[0]))
     while trailing := _TRAILING.search(description):
         description = description[: trailing.start()]
     return description if content_words(description) - _NOT_DESCRIPTIONS else ""

@@ -86,6 +86,7 @@ def test_what_is_not_an_entry(rows, source):
         ("$‹k›$ is the length of the «series».", "length of the series"),
         ("$‹h›$ is the specific «enthalp»y.", "specific enthalpy"),
         ("$‹v›$ is the «speed (in» knots)", "speed"),
+        ("$‹F›$ is the «`plus' pattern».", "plus pattern"),
         ("a gas of $‹N›$ «#particles»", "number of particles"),
         ("a $‹d›$-«#dimensional» space", "number of dimensions"),
     ],
