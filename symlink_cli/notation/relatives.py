@@ -45,7 +45,7 @@ class Relatives:
         if letter not in self._letters or bare == letter:
             return False
         is_simple = _ONE_LABEL.fullmatch(bare, len(letter)) is not None
-        return not is_simple or n_uses < (_MANY_USES if letter in self._bare else 2)
+        return not is_simple or (letter in self._bare and n_uses < _MANY_USES)
 
 
 def undecorated(symbol: str) -> str:

@@ -38,6 +38,10 @@ def test_what_needs_no_description_is_quiet(check, source):
     assert check(source) == []
 
 
+def test_a_sibling_with_another_label_explains_nothing(check):
+    assert check(r"$‹d_A›$ is the «angular distance», and \[ 2 d_L \]") == [("undefined", "d_L", 1)]
+
+
 def test_redefined(check):
     source = "$‹h›$ is «Planck's constant».\n\nHere $‹h›$ is the «water depth»."
     assert check(source) == [("redefined", "h", 3)]
