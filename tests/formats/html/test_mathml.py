@@ -75,6 +75,16 @@ def test_runaway_nesting_does_not_reach_the_converter(latex):
     assert tree(mathml(latex)).get("class") == "unparsed"
 
 
+@pytest.mark.parametrize("part", ["(", r"\langle a|", "⟦", r"\bigl(", r"(a\big)", r"(\text{)}", r"\{", "{[}"])
+def test_many_unclosed_brackets_do_not_reach_the_converter(part):
+    assert tree(mathml(part * 20)).get("class") == "unparsed"
+
+
+@pytest.mark.parametrize("part", ["[0,1)", r"\langle a|b\rangle", r"\bigl(a\bigr)", r"\left(a\right."])
+def test_any_number_of_closed_brackets_is_converted(part):
+    assert "unparsed" not in mathml(part * 40)
+
+
 def test_no_formula_becomes_markup():
     pick = random.Random(0)
     pieces = [*"{}^_$&\"'", "<img>", r"\\", r"\text{", r"\operatorname{", r"\frac", r"\left", r"\SI", r"\foo"]
