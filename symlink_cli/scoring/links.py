@@ -2,16 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from symlink_cli.document import DESCRIBING_LABELS, RELATION_LABELS, Paragraph
+from symlink_cli.scoring.overlaps import Span, overlap_groups
 
 NO_RELATION = "none"
-
-Span = tuple[int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +86,16 @@ def confuse_links(gold: Sequence[Paragraph], predicted: Sequence[Paragraph]) -> 
 def _paired_links(
     gold: Sequence[Paragraph], predicted: Sequence[Paragraph]
 ) -> Iterator[tuple[list[_Link], list[_Link]]]:
-    return zip(map(_links, gold), map(_links, predicted), strict=True)
+    """Gold and predicted links in lots, such that no link can match one of another lot."""
+    for sides in zip(map(_links, gold), map(_links, predicted), strict=True):
+        groups = overlap_groups(
+            span for links in sides for link in links for span in (link.first, link.second)
+        )
+        lots: dict[frozenset[int], tuple[list[_Link], list[_Link]]] = defaultdict(lambda: ([], []))
+        for side, links in enumerate(sides):
+            for link in links:
+                lots[frozenset((groups[link.first], groups[link.second]))][side].append(link)
+        yield from lots.values()
 
 
 def _links(paragraph: Paragraph) -> list[_Link]:

@@ -129,3 +129,25 @@ def test_predictions_are_paired_by_text_and_then_by_id():
     paired, (missing, extra) = align(gold, predicted)
     assert [paragraph.id for paragraph in paired] == ["2", "b", "1", "d"]
     assert "first d" in missing and "not scored" in extra
+
+
+def test_a_long_paragraph_scores_as_its_parts_do():
+    rng = random.Random(0)
+
+    def part():
+        spans = [(start, start + rng.randint(1, 6)) for start in rng.sample(range(34), 4)]
+        return [(rng.choice(["Direct", "Corefer-Symbol"]), *rng.sample(spans, 2)) for _ in range(3)]
+
+    def joined(parts):
+        return linked(
+            *(
+                (label, *((start + 40 * n, end + 40 * n) for start, end in ends))
+                for n, links in enumerate(parts)
+                for label, *ends in links
+            )
+        )
+
+    gold, predicted = ([part() for _ in range(300)] for _ in range(2))
+    for score in (score_links, confuse_links, score_entities):
+        apart = score([linked(*links) for links in gold], [linked(*links) for links in predicted])
+        assert score([joined(gold)], [joined(predicted)]) == apart
