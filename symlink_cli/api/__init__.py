@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from symlink_cli.document import Document as Document
     from symlink_cli.errors import SymlinkError as SymlinkError
     from symlink_cli.linking.linker import Linker as Linker
+    from symlink_cli.notation.config import load_config as load_config
     from symlink_cli.notation.entries import Entry as Entry
     from symlink_cli.notation.entries import Finding as Finding
     from symlink_cli.notation.entries import Glossary as Glossary
@@ -51,6 +52,7 @@ _NAMES = {
     "document": ("Document",),
     "errors": ("SymlinkError",),
     "linking.linker": ("Linker",),
+    "notation.config": ("load_config",),
     "notation.entries": ("Entry", "Finding", "Glossary"),
 }
 _HOMES = {name: module for module, names in _NAMES.items() for name in names}

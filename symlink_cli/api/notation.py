@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from symlink_cli.api.annotating import Model, annotate
 from symlink_cli.api.reading import Paper, paper_folder
 from symlink_cli.notation.entries import Finding, Glossary
 from symlink_cli.notation.glossary import build_glossary
 from symlink_cli.notation.selection import select
+
+if TYPE_CHECKING:
+    from symlink_cli.notation.config import CheckConfig
 
 
 def glossary(
@@ -33,7 +36,7 @@ def glossary(
 def check(
     paper: Paper = ".",
     *,
-    config: str | Path | None = None,
+    config: str | Path | CheckConfig | None = None,
     folder: Path | None = None,
     model: Model = None,
     device: str = "auto",
@@ -45,8 +48,9 @@ def check(
     Without `config`, a configuration file is looked for from `folder`, by default the paper's own.
     """
     from symlink_cli.notation.checks import check_notation
-    from symlink_cli.notation.config import load_config
+    from symlink_cli.notation.config import CheckConfig, load_config
 
-    settings = load_config(folder or paper_folder(paper), None if config is None else Path(config))
+    if not isinstance(config, CheckConfig):
+        config = load_config(folder or paper_folder(paper), None if config is None else Path(config))
     document = annotate(paper, model=model, device=device, votes=votes, progress=progress)
-    return check_notation(document, build_glossary(document), settings)
+    return check_notation(document, build_glossary(document), config)

@@ -41,9 +41,10 @@ def check(
       symlink check paper.tex
       symlink check --format github
     """
-    document, destination = annotate_input(path, output, model, quiet=quiet, config=config)
     folder = api.paper_folder(path)
-    findings = api.check(document, config=config, folder=folder)
+    settings = api.load_config(folder, config)
+    document, destination = annotate_input(path, output, model, quiet=quiet, config=config)
+    findings = api.check(document, config=settings)
     format = options.choose_format(format, output, FINDING_FORMATS)
     with suppress(BrokenPipeError):
         deliver(api.render_findings(findings, format, folder=folder), output, destination)

@@ -31,3 +31,9 @@ def test_the_configuration_is_found_or_named(command):
     Path("rules.toml").rename("symlink.toml")
     assert command("check").stdout == ""
     assert "rules.toml" in command("check", "--config", "rules.toml", code=2).stderr
+
+
+def test_a_malformed_configuration_is_reported_before_the_model_runs(command, bundled_model, monkeypatch):
+    monkeypatch.delattr(type(bundled_model), "link")
+    Path("symlink.toml").write_text("ignore-rules = [")
+    assert "symlink.toml is not valid TOML" in command("check", code=1).stderr
