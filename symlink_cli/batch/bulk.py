@@ -6,9 +6,9 @@ import tarfile
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from symlink_cli.batch.papers import Member, Paper, paper_at, without_suffix
+from symlink_cli.batch.papers import Member, Paper, paper_at
 from symlink_cli.sources.arxiv import plain_id
-from symlink_cli.sources.main_file import TEX_SUFFIXES
+from symlink_cli.sources.suffixes import TEX_SUFFIXES, without_suffix
 
 _UNREADABLE = (OSError, ValueError, tarfile.TarError)
 

@@ -9,11 +9,12 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from symlink_cli.batch.bulk import papers_in_file
-from symlink_cli.batch.papers import ARCHIVE_SUFFIXES, PAPER_SUFFIXES, Paper, paper_at, without_suffix
+from symlink_cli.batch.papers import Paper, paper_at
 from symlink_cli.errors import SymlinkError
 from symlink_cli.limits import MEGABYTE
 from symlink_cli.sources.arxiv import plain_id
-from symlink_cli.sources.main_file import MAIN_STEMS, TEX_SUFFIXES
+from symlink_cli.sources.main_file import MAIN_STEMS
+from symlink_cli.sources.suffixes import ARCHIVE_SUFFIXES, PAPER_SUFFIXES, TEX_SUFFIXES, without_suffix
 from symlink_cli.sources.trees import read_bytes
 
 # This runs in the one process that feeds all workers, so it only glances at the bytes of a file.

@@ -11,10 +11,11 @@ from pathlib import Path
 
 from symlink_cli.batch.bulk import papers_in_file
 from symlink_cli.batch.folders import papers_in_folder
-from symlink_cli.batch.papers import PAPER_SUFFIXES, Paper, paper_at, without_suffix
+from symlink_cli.batch.papers import Paper, paper_at
 from symlink_cli.errors import SymlinkError
 from symlink_cli.limits import MEGABYTE
 from symlink_cli.sources.arxiv import find_id
+from symlink_cli.sources.suffixes import PAPER_SUFFIXES, without_suffix
 from symlink_cli.sources.text import decode
 from symlink_cli.sources.trees import read_bytes
 

@@ -7,10 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 
 from symlink_cli.sources.arxiv import plain_id
-from symlink_cli.sources.main_file import TEX_SUFFIXES
-
-ARCHIVE_SUFFIXES = (".gz", ".tgz", ".tar", ".zip")
-PAPER_SUFFIXES = (*TEX_SUFFIXES, *ARCHIVE_SUFFIXES, ".pdf", ".txt")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,13 +40,6 @@ def paper_at(path: Path, name: str, *, member: Member | None = None, problem: st
     path = Path(os.path.realpath(path))
     source = f"{path}/{member.name}" if member else str(path)
     return Paper(plain_id(PurePath(name).name) or _storable(name), _storable(source), path, member, problem)
-
-
-def without_suffix(name: str) -> str:
-    stem, suffix = os.path.splitext(name)
-    if suffix.lower() == ".gz" and stem.lower().endswith((".tar", ".tex")):
-        return os.path.splitext(stem)[0]
-    return stem if suffix.lower() in PAPER_SUFFIXES else name
 
 
 def _storable(name: str) -> str:

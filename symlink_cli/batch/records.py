@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, Literal
 
-from symlink_cli.batch.papers import ARCHIVE_SUFFIXES, Paper
+from symlink_cli.batch.papers import Paper
 from symlink_cli.errors import SymlinkError
 from symlink_cli.formats.files import encode
 from symlink_cli.formats.json_text import dump_json
 from symlink_cli.sources import NoSourceError
+from symlink_cli.sources.suffixes import ARCHIVE_SUFFIXES
 
 SCHEMA_VERSION = 1
 

@@ -87,4 +87,4 @@ def described_encoder(description: dict[str, Any]) -> Encoder:
         encoder.add_adapter(description["rank"])
         return encoder
     config = transformers.AutoConfig.for_model(**description)
-    return Encoder(transformers.AutoModel.from_config(config, dtype=torch.float32))  # type: ignore[no-untyped-call]
+    return Encoder(transformers.AutoModel.from_config(config, dtype=torch.float32))

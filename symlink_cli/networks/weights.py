@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from symlink_cli.errors import SymlinkError
+from symlink_cli.formats.files import replacing
 
 # Seven bits: without VNNI, a processor adds two products in 16 bits, which full-range weights overflow.
 _MATRIX_LIMIT = 63
@@ -75,11 +76,9 @@ def trained_weights(network: nn.Module) -> dict[str, Tensor]:
 
 def save_weights(weights: dict[str, Tensor], path: Path, metadata: dict[str, str] | None = None) -> None:
     """Write atomically, so that a kill leaves the earlier file whole."""
-    draft = path.with_name(path.name + ".partial")
-    draft.write_bytes(
-        safetensors.torch.save({name: value.contiguous() for name, value in weights.items()}, metadata)
-    )
-    draft.replace(path)
+    tensors = {name: value.contiguous() for name, value in weights.items()}
+    with replacing(path) as temporary:
+        temporary.write_bytes(safetensors.torch.save(tensors, metadata))
 
 
 def load_weights(network: nn.Module, path: Path) -> None:

@@ -11,6 +11,7 @@ from typing import Any
 from tokenizers import Tokenizer
 
 from symlink_cli.errors import SymlinkError
+from symlink_cli.formats.files import write_text
 from symlink_cli.runtime.vocabulary import Vocabulary
 
 FORMAT_VERSION = 1
@@ -75,11 +76,7 @@ def open_model(model: str | Path) -> ModelFolder:
 
 def write_config(path: Path, config: dict[str, Any]) -> None:
     """Written last and atomically, so that a folder with a config is a whole model."""
-    draft = path / f"{CONFIG}.partial"
-    draft.write_text(
-        json.dumps({**config, "format_version": FORMAT_VERSION}, indent=1) + "\n", encoding="utf-8"
-    )
-    draft.replace(path / CONFIG)
+    write_text(path / CONFIG, json.dumps({**config, "format_version": FORMAT_VERSION}, indent=1) + "\n")
 
 
 def _download(hub_id: str) -> Path:

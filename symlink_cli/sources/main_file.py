@@ -8,10 +8,10 @@ import re
 
 from symlink_cli.errors import SymlinkError
 from symlink_cli.latex.source_file import SourceFile
+from symlink_cli.sources.suffixes import TEX_SUFFIXES
 from symlink_cli.sources.text import NoSourceError
 from symlink_cli.sources.trees import TooMuchText, Tree
 
-TEX_SUFFIXES = (".tex", ".ltx", ".latex")
 _CLASS = re.compile(r"\\document(?:class|style)[\s\0]*(?:\[[^\]]{0,2000}\][\s\0]*)?\{([^{}]*)\}")
 _BEGIN = re.compile(r"\\begin\s*\{document\}")
 _INCLUDE = re.compile(

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -14,10 +13,9 @@ from symlink_cli.latex.paper import read_latex
 from symlink_cli.limits import MAX_UNPACKED_BYTES, MEGABYTE
 from symlink_cli.sources.main_file import main_files
 from symlink_cli.sources.signatures import is_archive
+from symlink_cli.sources.suffixes import without_suffix
 from symlink_cli.sources.text import decode, read_plain_text
 from symlink_cli.sources.trees import DiskTree, MemoryTree, Tree, read_bytes, read_stream
-
-_SUFFIX = re.compile(r"(?<=.)(?:\.tar|\.tex)?\.(?:tex|ltx|latex|txt|gz|tgz|tar|zip)$", re.IGNORECASE)
 
 
 def read_paper(path: str | Path, *, confined: bool = False, strict: bool = False) -> Document:
@@ -46,7 +44,7 @@ def read_paper_bytes(data: bytes, name: str, *, strict: bool = False) -> Documen
 
 
 def _read_data(data: bytes, file: str, beside: Tree, strict: bool) -> Document:
-    name = _SUFFIX.sub("", file)
+    name = without_suffix(file)
     if is_archive(data):
         return _read_archive(data, file, name, strict)
     if file.lower().endswith(".txt") and r"\begin{document}" not in (text := decode(data, file)):
