@@ -8,10 +8,12 @@ from collections.abc import Callable
 from functools import partial
 
 from symlink_cli.latex import commands
+from symlink_cli.latex.cutting.cells import Cells
 from symlink_cli.latex.cutting.columns import math_columns
 from symlink_cli.latex.cutting.cutter import Cutter
 from symlink_cli.latex.cutting.drafts import Part
 from symlink_cli.latex.cutting.flows import Flow
+from symlink_cli.latex.cutting.formulas import Formulas
 from symlink_cli.latex.cutting.mathematics import environment_end
 from symlink_cli.latex.expansion.declarations import Declarations
 
@@ -26,7 +28,9 @@ _SETTINGS = re.compile(r"[^$]*=|[htbpHlrc!\d\s]*$")
 class Environments:
     """Gives a cutter its actions for `\\begin` and `\\end`."""
 
-    def __init__(self, cutter: Cutter, declared: Declarations) -> None:
+    def __init__(self, cutter: Cutter, formulas: Formulas, cells: Cells, declared: Declarations) -> None:
+        self._formulas = formulas
+        self._cells = cells
         self._cutter = cutter
         self._arguments = cutter.arguments
         self._flows = cutter.flows
@@ -35,15 +39,16 @@ class Environments:
         self._n_open: Counter[str] = Counter()
         self._never_ended: set[str] = set()
         self._n_blocks = 0
+        cutter.actions.update(begin=self._begin, end=self._end)
 
-    def begin(self, start: int, end: int) -> int:
+    def _begin(self, start: int, end: int) -> int:
         end, inside = self._arguments.skip("k", end)
         name = self._arguments.inside(inside)
         plain = name.rstrip("*")
         if plain in commands.MATH_ENVIRONMENTS:
             body_start = self._arguments.skip(_MATH_ARGUMENTS.get(plain, ""), end)[0]
             display = plain not in commands.INLINE_MATH_ENVIRONMENTS
-            return self._cutter.read_math(
+            return self._formulas.read(
                 Part(start, body_start), f"\\end{{{name}}}", body_start, display=display
             )
         if name in commands.TRANSPARENT_ENVIRONMENTS:
@@ -66,7 +71,7 @@ class Environments:
             return self._arguments.skip(commands.ENVIRONMENT_ARGUMENTS[plain], end)[0]
         return self._title(end)
 
-    def end(self, start: int, end: int) -> int:
+    def _end(self, start: int, end: int) -> int:
         end, inside = self._arguments.skip("k", end)
         name = self._arguments.inside(inside)
         while self._n_open[name]:
@@ -106,7 +111,7 @@ class Environments:
         self._flows.end_paragraph(for_good=True)
         flow = self._flows.open(Flow("table", unbroken=True, math_columns=math))
         self._enter(name, partial(self._flows.close, flow))
-        return self._cutter.begin_cell(end)
+        return self._cells.begin(end)
 
     def _list(self, name: str, end: int) -> int:
         flow = self._flows.current

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 
 from symlink_cli.document import Paragraph
+from symlink_cli.latex.cutting.cells import Cells
 from symlink_cli.latex.cutting.cutter import Cutter
 from symlink_cli.latex.cutting.drafts import SPACE, Draft, Rendering
 from symlink_cli.latex.cutting.environments import Environments
+from symlink_cli.latex.cutting.formulas import Formulas
 from symlink_cli.latex.expansion.declarations import Declarations
 from symlink_cli.latex.expansion.output import ExpandedText
 from symlink_cli.sourcemap import SourceMap
@@ -25,8 +27,9 @@ def cut_paragraphs(
     expanded: ExpandedText, declared: Declarations, warnings: list[str]
 ) -> tuple[Paragraph, ...]:
     cutter = Cutter(expanded, warnings)
-    environments = Environments(cutter, declared)
-    cutter.actions.update(begin=environments.begin, end=environments.end)
+    # Each of these adds its actions to the cutter.
+    formulas = Formulas(cutter)
+    Environments(cutter, formulas, Cells(cutter, formulas), declared)
     cutter.cut()
     renderings = {draft: Rendering(expanded, draft.parts) for draft in cutter.flows.drafts}
     paragraphs: list[Paragraph] = []
