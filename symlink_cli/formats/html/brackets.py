@@ -1,9 +1,13 @@
-"""Count the brackets that a formula leaves open: math-core takes twice as long for each one more."""
+"""Tell the formulas whose brackets math-core cannot take."""
 
 from __future__ import annotations
 
 import re
 import unicodedata
+
+# It goes over a formula twice as often for each unclosed bracket, and recurses for each nested one.
+_MAX_CHARACTERS_READ = 1 << 22
+_MAX_NESTED = 200
 
 # A bracket that is sized, or is a script, pairs with no plain one.
 _TOKEN = re.compile(
@@ -18,7 +22,7 @@ _TOKEN = re.compile(
 _UNICODE_SIDES = {"Ps": "opener", "Pe": "closer"}
 
 
-def count_unclosed(latex: str) -> int:
+def has_runaway_brackets(latex: str) -> bool:
     """A bracket is closed by one of any shape, as in `[0, 1)`, but only within its own group and cell."""
     places: list[tuple[int, int]] = []
     depth = cell = 0
@@ -30,6 +34,8 @@ def count_unclosed(latex: str) -> int:
             cell += 1
         elif side == "opener":
             places.append((depth, cell))
+            if len(places) > _MAX_NESTED:
+                return True
         elif side == "closer" and places[-1:] == [(depth, cell)]:
             places.pop()
-    return len(places)
+    return len(latex) << len(places) > _MAX_CHARACTERS_READ

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from markupsafe import Markup, escape
 from math_core import LatexError, LatexToMathML
 
-from symlink_cli.formats.html.brackets import count_unclosed
+from symlink_cli.formats.html.brackets import has_runaway_brackets
 from symlink_cli.formats.html.dialect import FIRST_TAG, MACROS, TAG, as_text, in_environment, to_dialect
 from symlink_cli.latex.readable import readable_math, split_math
 
@@ -18,7 +18,6 @@ from symlink_cli.latex.readable import readable_math, split_math
 # with more commands than this, or with a definition that could multiply them, is not given to it.
 _MAX_COMMANDS = 1500
 _DEFINITION = re.compile(r"\\(?:g?def|let|[a-z]*command)(?![A-Za-z])")
-_MAX_UNCLOSED = 16
 _MAX_REPAIRS = 20
 _LONG_INLINE = 24
 
@@ -93,7 +92,7 @@ def _try(latex: str, environment: str | None) -> str | None:
     if latex.count("\\") > _MAX_COMMANDS or latex.count("{") > 2 * _MAX_COMMANDS:
         return None
     latex = to_dialect(latex if environment is None else in_environment(latex, environment))
-    if _DEFINITION.search(latex) or count_unclosed(latex) > _MAX_UNCLOSED:
+    if _DEFINITION.search(latex) or has_runaway_brackets(latex):
         return None
     for _ in range(_MAX_REPAIRS):
         try:

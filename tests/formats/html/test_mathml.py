@@ -85,6 +85,11 @@ def test_any_number_of_closed_brackets_is_converted(part):
     assert "unparsed" not in mathml(part * 40)
 
 
+@pytest.mark.parametrize("latex", ["(" * 300 + ")" * 300, "(" * 12 + "a+" * 600], ids=["nested", "long"])
+def test_runaway_brackets_do_not_reach_the_converter(latex):
+    assert tree(mathml(latex)).get("class") == "unparsed"
+
+
 def test_no_formula_becomes_markup():
     pick = random.Random(0)
     pieces = [*"{}^_$&\"'", "<img>", r"\\", r"\text{", r"\operatorname{", r"\frac", r"\left", r"\SI", r"\foo"]
