@@ -17,12 +17,7 @@ _FOLDER_FORMATS = ("brat", "measeval")
 @click.command(epilog=options.PATH_HELP)
 @options.papers_argument
 @options.format_option(MEASUREMENT_FORMATS)
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(allow_dash=True, readable=False),
-    help="A file, or a folder that gets a file for each paper. Default: standard output.",
-)
+@options.file_or_folder_option
 @options.model_option
 @options.device_option
 @options.quiet_option

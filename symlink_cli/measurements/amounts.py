@@ -28,7 +28,7 @@ _NAMES_IT = re.compile(
 )
 _IS_A_NAME = re.compile(
     rf"(?:\^?(?:st|nd|rd|th)|s|-?[Dd]|-th|[A-N])\b|\.\d|,\d|:\d|/\d|[_₀-₉]| {_MONTH}"
-    r"|[- ](?:half|third|quarter)s?\b"
+    r"|[- ](?:half|third|quarter)s?\b| \+ \d"
 )
 _PRONOUN = re.compile(
     r" (?:of|can|could|may|might|must|should|would|will|has|is|another|hand|that|which|with|to|by"
@@ -36,6 +36,7 @@ _PRONOUN = re.compile(
 )
 _BRACKETED = re.compile(
     r"\[\d{1,3}(?:[,–-] ?\d{1,3}){0,30}\]|\(\d{1,2}(?:[,–] ?\d{1,2}){0,30}\)|^\(?\d{1,2}[.)] "
+    r"|(?:(?<=[:;.] )|(?<=[,;] and ))\d\) "
 )
 _PLURAL = re.compile(r"[\d ,]+00s|(?:1[89]|20)\d0s")
 # A figure's panel or an isotope, as in `3H` and `14C`.

@@ -17,6 +17,7 @@ from symlink_cli.runtime.vocabulary import Vocabulary
 from symlink_cli.runtime.windows import Window
 
 Span = tuple[int, int]
+SMALL_WORD = r"(?:the|an?|of|in|on|at|out|for|with|to|by|and|or|that|is|was|are|were|has|had|its)"
 
 
 @dataclass(slots=True)

@@ -13,7 +13,7 @@ from symlink_cli.errors import SymlinkError
 from symlink_cli.measurements.amounts import HAS_NUMBER
 from symlink_cli.measurements.cascade import CascadeFinder
 from symlink_cli.measurements.decoding import likeliest_run
-from symlink_cli.measurements.finding import Finder, Found
+from symlink_cli.measurements.finding import SMALL_WORD, Finder, Found
 from symlink_cli.measurements.marks import MAX_CHARACTERS, character_ids
 from symlink_cli.measurements.passages import Passage
 from symlink_cli.measurements.records import ENTITY, PROPERTY, Magnitude, Measurement, Qualifier
@@ -87,7 +87,8 @@ def _tag_units(backend: Backend, found: Sequence[Found]) -> None:
                 start, end = min(start, word.start()), max(end, word.end())
         if quantity.amount:
             start = max(start, len(text) - (quantity.span[1] - quantity.amount.numbers_end))
-        quantity.unit = text[start:end].strip(" -,;:()")
+        unit = text[start:end].strip(" -,;:()")
+        quantity.unit = "" if re.match(rf"{SMALL_WORD}\b", unit) else unit
 
 
 def _measurement(found: Found) -> Measurement:

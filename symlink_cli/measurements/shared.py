@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from symlink_cli.measurements.amounts import Amount
 from symlink_cli.measurements.decoding import likeliest_span, tagged_spans
-from symlink_cli.measurements.finding import Found, Span, modifiers_of, span_of
+from symlink_cli.measurements.finding import SMALL_WORD, Found, Span, modifiers_of, span_of
 from symlink_cli.measurements.marks import Pieces, marks
 from symlink_cli.measurements.passages import Passage
 from symlink_cli.measurements.records import ENTITY, MODIFIERS, PROPERTY, QUALIFIED, QUALIFIER, ROLES
@@ -24,9 +24,8 @@ from symlink_cli.runtime.windows import Window
 _CHUNK_WINDOWS = 128
 _STRAY = " ,.;:=()-"
 _REST_OF_WORD = re.compile(r"[a-zA-Z]{2,}")
-_SMALL_WORD = r"(?:the|an?|of|in|on|at|for|with|to|by|and|or|that|is|was|are|were|has|had|its)"
 # An entity or property without the small words and punctuation at its edges.
-_CORE = re.compile(rf"(?:{_SMALL_WORD} |[-,;:.=)( ])*(.+?)(?: {_SMALL_WORD}|[-,;:.=( ])*")
+_CORE = re.compile(rf"(?:{SMALL_WORD} |[-,;:.=)( ])*(.+?)(?: {SMALL_WORD}|[-,;:.=( ])*")
 
 
 @dataclass(frozen=True, kw_only=True)

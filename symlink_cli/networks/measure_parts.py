@@ -91,7 +91,8 @@ class UnitTagger(nn.Module):
         def both_ways(name: str) -> Tensor:
             weights = torch.stack([getattr(self.lstm, f"{name}_l0{way}") for way in ("", "_reverse")])
             # ONNX has the gates in another order.
-            return weights.unflatten(1, (4, -1))[:, [0, 3, 1, 2]].flatten(1, 2)
+            gates: Tensor = weights.unflatten(1, (4, -1))[:, [0, 3, 1, 2]]
+            return gates.flatten(1, 2)
 
         biases = torch.cat([both_ways("bias_ih"), both_ways("bias_hh")], 1)
         states: Tensor = torch.onnx.ops.symbolic(

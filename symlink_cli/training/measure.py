@@ -166,7 +166,8 @@ class MeasureRecipe(Recipe):
         objective = PartObjective(tagger, examples, unit_examples(dev), batch_size=_UNIT_BATCH)
         # The published rates of the encoders and of this tagger stand in this ratio.
         rate = min(1e-2, 10 * self.learning_rate)
-        schedule = replace(self._schedule(), head_learning_rate=rate, epochs=max(self.epochs, _UNIT_EPOCHS))
+        epochs = self.epochs if self.init else max(self.epochs, _UNIT_EPOCHS)
+        schedule = replace(self._schedule(), head_learning_rate=rate, epochs=epochs)
         run = replace(self.run("unit"), eval_every=1 << 30, checkpoint_every=1 << 30)
         return fit(objective, schedule, run, identity=identity) is not None
 

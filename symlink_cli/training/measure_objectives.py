@@ -42,7 +42,7 @@ class SharedObjective(Objective[list[Example]]):
     ) -> None:
         super().__init__()
         self.network, self.examples, self.batch_pieces, self.score = network, examples, batch_pieces, score
-        self._augmenter = Augmenter(examples, vocabulary)
+        self._augmenter = Augmenter([example.window for example in examples], vocabulary)
 
     def batches(self, rng: random.Random) -> list[list[Example]]:
         groups = group_by_length(_jittered([len(e.window) for e in self.examples], rng), self.batch_pieces)
@@ -55,8 +55,10 @@ class SharedObjective(Objective[list[Example]]):
     def forward(self, batch: list[Example]) -> Tensor:
         network, device = self.network, self.network.widths.device
         rng = np.random.default_rng(int(torch.randint(1 << 62, ())))
-        batch = [self._augmenter.vary(example, rng) for example in batch]
-        inputs = collate([{"ids": e.window.ids, "features": e.window.features()} for e in batch], device)
+        inputs = collate(
+            [{"ids": self._augmenter.ids(e.window, rng), "features": e.window.features()} for e in batch],
+            device,
+        )
         states = network.encoder(**inputs)
         tags = pad([span_tags(len(e.window), [q.quantity for q in e.questions]) for e in batch])
         loss = network.quantity_tagger.loss(states, torch.from_numpy(tags).to(device), inputs["mask"]) / 2

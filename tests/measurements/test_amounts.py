@@ -76,6 +76,7 @@ def test_uncertainties_ranges_and_lists(latex, magnitude, unit):
     [
         "In 2019 and in the 1990s (Smith et al., 2004).",
         r"See Fig.~3, Figure 2A, Table 4, Eq. (12), Section 2.1, \eqref{eq:7} and \cite{a2001}.",
+        "It has flaws: 1) it is slow, and 2) it is wrong.",
         "As reported [12, 14] for CO2, H$_2$O, U-235 and 14C.",
         r"Let $2\pi r$, $n-1$, $x^2$, $2m$, $k=1$ and $\frac{1}{2}mv^2$ be given.",
         r"One can see the 3D shape of the 20$^\text{th}$ run in version 1.2.3.",
