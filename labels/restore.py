@@ -10,6 +10,7 @@ import argparse
 import hashlib
 import json
 import re
+import shutil
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -107,9 +108,10 @@ def main() -> None:
 
     # A file of the corpus that was labelled again is left out whole.
     relabelled = {paragraph.text for paragraph in labelled}
-    for name, paragraphs in read_labelled_files(arguments.data / "data/symlink/train").items():
+    corpus = arguments.data / "data/symlink/train"
+    for name, paragraphs in read_labelled_files(corpus).items():
         if not any(paragraph.text in relabelled for paragraph in paragraphs):
-            write(arguments.output / "train" / f"{name}.json", paragraphs)
+            shutil.copyfile(corpus / f"{name}.json", arguments.output / "train" / f"{name}.json")
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ def train(kind: str, *, train: Paths, output: str | Path, dev: Paths = (), **opt
     given = {name: value for name, value in options.items() if value is not None}
     if unknown := given.keys() - {field.name for field in fields(recipe)}:
         raise SymlinkError(f"train {kind} has no option {min(unknown)}")
-    given |= {name: _paths(given[name]) for name in given.keys() & {"unlabelled"}}
+    given |= {name: _paths(given[name]) for name in given.keys() & {"unlabelled", "calibrate"}}
     given |= {name: str(given[name]) for name in given.keys() & {"encoder", "init", "teacher"}}
     with reporting("train into", output):
         recipe(train=_paths(train), dev=_paths(dev), output=Path(output), **given).cook()

@@ -11,6 +11,7 @@ from typing import Any
 from numpy.typing import NDArray
 
 from symlink_cli.document import COREFER_DESCRIPTION, COUNT, DIRECT, SYMBOL
+from symlink_cli.linking.lists import Candidate, pair_off_lists
 from symlink_cli.linking.pairs import PAIR_LABELS
 from symlink_cli.linking.spans import Span, pool_spans
 from symlink_cli.linking.voting import elect
@@ -18,6 +19,7 @@ from symlink_cli.linking.voting import elect
 Link = tuple[Span, Span, str, float]
 _DIRECT, _COUNT, _COREFER = map(PAIR_LABELS.index, (DIRECT, COUNT, COREFER_DESCRIPTION))
 _NEGLIGIBLE = 0.003
+_FAINT = 0.06
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,18 +58,21 @@ def decode_links(
     for index in (means[:, 0] < 1 - _NEGLIGIBLE).nonzero()[0]:
         left, right = pairs[index]
         options[spans[right]][spans[left]] = probabilities[index] * spans[left].probability
-    links = [
-        link
+    candidates = [
+        candidate
         for symbol, descriptions in options.items()
         if symbol.label == SYMBOL
-        for link in _describe(symbol, descriptions, settings, votes)
+        for candidate in _describe(symbol, descriptions)
+    ]
+    links = [
+        (description, symbol, label, settings.confidence(float(scores.mean())))
+        for description, symbol, label, scores in pair_off_lists(candidates)
+        if elect([label if score >= settings.link_threshold else None for score in scores], votes)
     ]
     return links + list(_repeat_descriptions(spans, options, links, settings, votes))
 
 
-def _describe(
-    symbol: Span, descriptions: dict[Span, NDArray[Any]], settings: JointSettings, votes: int
-) -> Iterator[Link]:
+def _describe(symbol: Span, descriptions: dict[Span, NDArray[Any]]) -> Iterator[Candidate]:
     """Descriptions that overlap are one link to this symbol, with the edges of the likeliest."""
     remaining = sorted(descriptions, key=lambda span: -descriptions[span][:, [_DIRECT, _COUNT]].sum())
     while remaining:
@@ -77,9 +82,9 @@ def _describe(
         )
         remaining = [span for span in remaining if not span.overlaps(best)]
         scores = (pooled[:, _DIRECT] + pooled[:, _COUNT]).clip(max=1) * symbol.probability
-        kind = COUNT if pooled[:, _COUNT].sum() > pooled[:, _DIRECT].sum() else DIRECT
-        if label := elect([kind if score >= settings.link_threshold else None for score in scores], votes):
-            yield best, symbol, label, settings.confidence(float(scores.mean()))
+        if scores.max() >= _FAINT:
+            label = COUNT if pooled[:, _COUNT].sum() > pooled[:, _DIRECT].sum() else DIRECT
+            yield Candidate(best, symbol, label, scores)
 
 
 def _repeat_descriptions(

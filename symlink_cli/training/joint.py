@@ -11,6 +11,7 @@ import torch
 
 from symlink_cli.document import COREFER_DESCRIPTION, COREFER_SYMBOL, DESCRIBING_LABELS, DIRECT, Paragraph
 from symlink_cli.errors import SymlinkError
+from symlink_cli.formats.labels import read_labelled
 from symlink_cli.linking.decoding import JointSettings
 from symlink_cli.linking.joint import JointLinker
 from symlink_cli.linking.passages import symbol_windows
@@ -28,7 +29,7 @@ from symlink_cli.training.generated import generate_paragraphs
 from symlink_cli.training.joint_objective import Example, JointObjective, gold_in_window
 from symlink_cli.training.loop import Schedule, fit
 from symlink_cli.training.recipe import Recipe, report
-from symlink_cli.training.thresholds import tune
+from symlink_cli.training.thresholds import calibrate, choose_repeat_thresholds
 
 # The share of windows without a label that an epoch holds.
 _EMPTY_RATE = 0.4
@@ -53,9 +54,11 @@ class JointRecipe(Recipe):
     unlabelled: tuple[Path, ...] = ()
     style: str | None = None
     style_weight: float = 1.0
+    calibrate: tuple[Path, ...] = ()
 
     def cook(self) -> None:
         labels, dev = self._read()
+        trusted = [paragraph for path in self.calibrate for paragraph in read_labelled(path)]
         torch.manual_seed(self.seed)
         network, vocabulary, settings = self._start()
         backend = TorchBackend(network)
@@ -78,7 +81,7 @@ class JointRecipe(Recipe):
             return
         if self.style:
             network.style.data += self.style_weight * objective.styles.data[list(labels).index(self.style)]
-        self._export(network, linker, dev)
+        self._export(network, linker, dev, trusted or dev)
 
     def _read(self) -> tuple[ByAnnotator, list[Paragraph]]:
         labels, dev = self.read_links()
@@ -123,7 +126,13 @@ class JointRecipe(Recipe):
             run = replace(self.run("antecedents"), eval_every=1 << 30, checkpoint_every=1 << 30)
             fit(objective, schedule, run, identity=identity)
 
-    def _export(self, network: JointNetwork, linker: JointLinker, dev: Sequence[Paragraph]) -> None:
+    def _export(
+        self,
+        network: JointNetwork,
+        linker: JointLinker,
+        dev: Sequence[Paragraph],
+        trusted: Sequence[Paragraph],
+    ) -> None:
         for part in (network.style, network.antecedent_scorer):
             part.requires_grad_(True)
         config = {"kind": "joint", "settings": asdict(linker.settings)}
@@ -131,14 +140,15 @@ class JointRecipe(Recipe):
         export_model(
             network, network.encoder, linker.vocabulary, self.output, config=config, examples=examples
         )
-        if dev:
+        if trusted:
             folder = open_model(self.output)
             stored = JointLinker.load(
                 folder, device="cpu" if folder.config["graphs"] else self.device, threads=None
             )
-            settings = tune(stored, dev)
+            stored = replace(stored, settings=calibrate(stored, trusted))
+            settings = choose_repeat_thresholds(stored, dev)
             write_config(self.output, {**folder.config, "settings": asdict(settings)})
-            scores = _score(replace(stored, settings=settings), dev)
+            scores = _score(replace(stored, settings=settings), dev or trusted)
             report("As stored: " + ", ".join(f"{name} {score:.3f}" for name, score in scores.items()))
 
 

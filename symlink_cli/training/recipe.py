@@ -16,7 +16,10 @@ from symlink_cli.runtime.folders import BUNDLED
 from symlink_cli.training.loop import Run
 
 # These do not change what a step of training does, so a resumed run may differ in them.
-_INCIDENTAL = ("train", "dev", "output", "resume", "device", "checkpoint_every", "style", "style_weight")
+_INCIDENTAL = (
+    *("train", "dev", "output", "resume", "device", "checkpoint_every"),
+    *("style", "style_weight", "calibrate"),
+)
 
 
 @dataclass(frozen=True, kw_only=True)

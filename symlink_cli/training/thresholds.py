@@ -23,24 +23,15 @@ _GRID = [step / 20 for step in range(2, 17)]
 _MIN_LINKS = 50
 
 
-def tune(linker: JointLinker, dev: Sequence[Paragraph]) -> JointSettings:
-    """The linker's settings, with the thresholds that score best and confidences that match precision."""
+def choose_repeat_thresholds(linker: JointLinker, dev: Sequence[Paragraph]) -> JointSettings:
+    """The linker's settings, with the thresholds for coreference that score best."""
     settings = linker.settings
-    uncalibrated = replace(settings, slope=1.0, intercept=0.0)
-    found = replace(linker, settings=replace(uncalibrated, link_threshold=_GRID[0])).link(dev)
-    scores = [_score(dev, found, dict.fromkeys(DESCRIBING_LABELS, threshold)) for threshold in _GRID]
-    if scores[0].n_gold < _MIN_LINKS:
-        return settings
-    slope, intercept = _calibration(dev, found)
-    link_threshold = max(zip((score.f1 for score in scores), _GRID, strict=True))[1]
-    settings = replace(settings, link_threshold=link_threshold, slope=slope, intercept=intercept)
-
     # Paragraphs from a source that never marks repeats would count every such link as wrong.
     papers = {
         p.id.rpartition("/")[0] for p in dev if any(link.label == COREFER_SYMBOL for link in p.relations)
     }
     dev = [paragraph for paragraph in dev if paragraph.id.rpartition("/")[0] in papers]
-    if not dev:
+    if _are_few(dev):
         return settings
     loose = replace(settings, symbol_repeat_threshold=_GRID[0], description_repeat_threshold=_GRID[0])
     found = replace(linker, settings=loose).link(dev)
@@ -54,19 +45,15 @@ def tune(linker: JointLinker, dev: Sequence[Paragraph]) -> JointSettings:
     )
 
 
-def _score(gold: Sequence[Paragraph], found: Sequence[Paragraph], thresholds: dict[str, float]) -> Score:
-    """The score on the labels that have a threshold."""
+def calibrate(linker: JointLinker, gold: Sequence[Paragraph]) -> JointSettings:
+    """The linker's settings, with the best threshold for descriptions, and confidences that match precision.
 
-    def kept(paragraph: Paragraph, floor: float) -> Paragraph:
-        links = (link for link in paragraph.relations if link.label in thresholds)
-        passed = tuple(link for link in links if max(link.confidence, floor) >= thresholds[link.label])
-        return replace(paragraph, relations=passed)
-
-    return score_links([kept(p, 1.0) for p in gold], [kept(p, 0.0) for p in found]).overlap
-
-
-def _calibration(gold: Sequence[Paragraph], found: Sequence[Paragraph]) -> tuple[float, float]:
-    """A logistic fit to the precision in each band of scores."""
+    The confidences come from a logistic fit to the precision in each band of scores.
+    """
+    if _are_few(gold):
+        return linker.settings
+    raw = replace(linker.settings, slope=1.0, intercept=0.0, link_threshold=_GRID[0])
+    found = replace(linker, settings=raw).link(gold)
     edges = np.array([*_GRID, 0.85, 0.9, 0.95, 0.98, 1.001])
     above = [_score(gold, found, dict.fromkeys(DESCRIBING_LABELS, edge)) for edge in edges]
     right, total = -np.diff([[score.n_correct, score.n_predicted] for score in above], axis=0).T
@@ -78,4 +65,21 @@ def _calibration(gold: Sequence[Paragraph], found: Sequence[Paragraph]) -> tuple
         gradient = inputs.T @ (right - total * fitted) - (weights - prior)
         # Steps by the greatest curvature that the likelihood can have never overshoot.
         weights += np.linalg.solve((inputs.T * total / 4) @ inputs + np.eye(2), gradient)
-    return round(max(0.1, float(weights[0])), 3), round(float(weights[1]), 3)
+    slope, intercept = weights.round(3).tolist()
+    threshold = max(zip((score.f1 for score in above), _GRID, strict=False))[1]
+    return replace(linker.settings, link_threshold=threshold, slope=max(0.1, slope), intercept=intercept)
+
+
+def _are_few(gold: Sequence[Paragraph]) -> bool:
+    return sum(link.label in DESCRIBING_LABELS for p in gold for link in p.relations) < _MIN_LINKS
+
+
+def _score(gold: Sequence[Paragraph], found: Sequence[Paragraph], thresholds: dict[str, float]) -> Score:
+    """The score on the labels that have a threshold."""
+
+    def kept(paragraph: Paragraph, floor: float) -> Paragraph:
+        links = (link for link in paragraph.relations if link.label in thresholds)
+        passed = tuple(link for link in links if max(link.confidence, floor) >= thresholds[link.label])
+        return replace(paragraph, relations=passed)
+
+    return score_links([kept(p, 1.0) for p in gold], [kept(p, 0.0) for p in found]).overlap

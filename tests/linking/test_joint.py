@@ -37,6 +37,10 @@ def links(linked, label="Direct"):
         ),
         ("Here $a$ and $b$ are the width and the depth, respectively.", {("a", "width"), ("b", "depth")}),
         (r"The kinetic energy is \[ K = \frac{1}{2} m v^2. \]", {("K", "kinetic energy")}),
+        (
+            r"Here $\rho$, $u$, and $p$ denote the density, velocity, and pressure, respectively.",
+            {(r"\rho", "density"), ("u", "velocity"), ("p", "pressure")},
+        ),
         ("Here T is the temperature.", {("T", "temperature")}),
         ("The errors stay below $10^{-8}$ in all runs.", set()),
         ("", set()),

@@ -15,6 +15,7 @@ from symlink_cli.cli.train.options import PATH, POSITIVE, recipe_options
 @click.option("--unlabelled", type=PATH, multiple=True, help="A paper for --teacher to label; repeatable.")
 @click.option("--style", metavar="STEM", help="Label as the annotator of this training file does.")
 @click.option("--style-weight", type=float, help="How far to lean to --style.  [default: 1]")
+@click.option("--calibrate", type=PATH, multiple=True, help="Labels to fit confidences to.  [default: --dev]")
 def joint(**options: Any) -> None:
     """Train the one-pass symbol model, the kind that is bundled.
 
