@@ -18,6 +18,7 @@ from symlink_cli.linking.pairs import PAIR_LABELS, candidate_spans, pair_inputs
 from symlink_cli.linking.spans import Span, possible_spans
 from symlink_cli.linking.tokenizer import SYMBOL_LETTER
 from symlink_cli.networks.joint import JointNetwork
+from symlink_cli.runtime.backends import Inputs
 from symlink_cli.runtime.batches import group_by_length, pad
 from symlink_cli.runtime.torch_backend import collate
 from symlink_cli.runtime.vocabulary import Vocabulary
@@ -98,7 +99,9 @@ class JointObjective(Objective[list[Example]]):
     def forward(self, batch: list[Example]) -> Tensor:
         device = self.styles.device
         rng = np.random.default_rng(int(torch.randint(1 << 62, ())))
-        inputs = [{"ids": self._augment(e.window, rng), "features": e.window.features()} for e in batch]
+        inputs: list[Inputs] = [
+            {"ids": self._augment(e.window, rng), "features": e.window.features()} for e in batch
+        ]
         styled = torch.tensor(rng.random(len(batch)) > _NEUTRAL_STYLE_RATE, device=device)
         styles = self.styles[[example.annotator for example in batch]] * styled[:, None] + self.network.style
         states = self.network.encoder(**collate(inputs, device)) + styles[:, None]
@@ -130,7 +133,7 @@ class JointObjective(Objective[list[Example]]):
         target = torch.from_numpy(pad(targets, _IGNORED)).to(states.device)
         if not target.numel():
             return states.new_zeros(())
-        votes = self.network.pair_classifiers(states, **collate(inputs, states.device)).float()
+        votes: Tensor = self.network.pair_classifiers(states, **collate(inputs, states.device)).float()
         by_voter = target[..., None].expand(votes.shape[:-1])
         loss = functional.cross_entropy(votes.flatten(0, 2), by_voter.flatten(), reduction="sum")
         return loss / votes.shape[2] / 3

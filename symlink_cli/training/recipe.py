@@ -12,7 +12,7 @@ from pathlib import Path
 from symlink_cli.document import Paragraph
 from symlink_cli.errors import SymlinkError
 from symlink_cli.formats.labels import read_labelled, read_labelled_files
-from symlink_cli.runtime.folders import BUNDLED
+from symlink_cli.runtime.folders import BUNDLED, CONFIG
 from symlink_cli.training.loop import Run
 
 # These do not change what a step of training does, so a resumed run may differ in them.
@@ -44,6 +44,10 @@ class Recipe(ABC):
     def __post_init__(self) -> None:
         if self.output.resolve().is_relative_to(BUNDLED.resolve()):
             raise SymlinkError(f"--output {self.output} is among the bundled models: choose another folder")
+        if self.output.resolve().parent == Path.cwd() and (BUNDLED / self.output.name / CONFIG).is_file():
+            raise SymlinkError(
+                f"--model {self.output.name} would mean the bundled model: give --output another name"
+            )
 
     @abstractmethod
     def cook(self) -> None:

@@ -55,7 +55,7 @@ def calibrate(linker: JointLinker, gold: Sequence[Paragraph]) -> JointSettings:
     raw = replace(linker.settings, slope=1.0, intercept=0.0, link_threshold=_GRID[0])
     found = replace(linker, settings=raw).link(gold)
     edges = np.array([*_GRID, 0.85, 0.9, 0.95, 0.98, 1.001])
-    above = [_score(gold, found, dict.fromkeys(DESCRIBING_LABELS, edge)) for edge in edges]
+    above = [_score(gold, found, dict.fromkeys(DESCRIBING_LABELS, float(edge))) for edge in edges]
     right, total = -np.diff([[score.n_correct, score.n_predicted] for score in above], axis=0).T
     inputs = np.array([[log_odds(middle), 1.0] for middle in (edges[1:] + edges[:-1]) / 2])
     prior = np.array([1.0, 0.0])

@@ -88,3 +88,9 @@ def test_bad_labels_are_reported_before_training(tmp_path):
             "joint", train=write_labels(tmp_path / "bad.json", [broken], "p"), output=tmp_path / "model"
         )
     assert not (tmp_path / "model").exists()
+
+
+def test_a_model_may_not_be_named_like_a_bundled_one(labels, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SymlinkError, match="would mean the bundled model"):
+        api.train("joint", train=labels, output="joint")
