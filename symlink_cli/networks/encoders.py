@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import torch
@@ -12,6 +13,11 @@ from torch import Tensor, nn
 from symlink_cli.errors import SymlinkError
 from symlink_cli.runtime.vocabulary import Vocabulary
 from symlink_cli.runtime.windows import N_FLAGS
+
+_CHOOSE_ANOTHER = (
+    "Give --encoder a Hugging Face name that can be downloaded, or a folder that holds the model."
+)
+_NEEDS_BASE = "This --model is an adapter for that encoder, which is downloaded on first use."
 
 
 class Encoder(nn.Module):
@@ -65,17 +71,17 @@ class Encoder(nn.Module):
         return {key: value for key, value in described.items() if not key.startswith("_")}
 
 
-def pretrained_encoder(name: str) -> tuple[Encoder, Vocabulary]:
+def pretrained_encoder(name: str, *, advice: str = _CHOOSE_ANOTHER) -> tuple[Encoder, Vocabulary]:
     """The encoder with that hub name or in that folder."""
     transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    if not sys.stderr.isatty():
+        transformers.logging.disable_progress_bar()
     try:
         transformer = transformers.AutoModel.from_pretrained(name, dtype=torch.float32)
         tokenizer = transformers.AutoTokenizer.from_pretrained(name)
     except (OSError, ValueError) as error:
         raise SymlinkError(
-            f"cannot load the encoder {name}: {str(error).splitlines()[0]}\n"
-            "Give --encoder a Hugging Face name that can be downloaded, or a folder that holds the model."
+            f"cannot load the encoder {name}: {str(error).splitlines()[0]}\n{advice}"
         ) from error
     return Encoder(transformer), Vocabulary(Tokenizer.from_str(tokenizer.backend_tokenizer.to_str()))
 
@@ -83,7 +89,7 @@ def pretrained_encoder(name: str) -> tuple[Encoder, Vocabulary]:
 def described_encoder(description: dict[str, Any]) -> Encoder:
     """An encoder for stored weights to fill."""
     if "base" in description:
-        encoder, _ = pretrained_encoder(description["base"])
+        encoder, _ = pretrained_encoder(description["base"], advice=_NEEDS_BASE)
         encoder.add_adapter(description["rank"])
         return encoder
     config = transformers.AutoConfig.for_model(**description)
