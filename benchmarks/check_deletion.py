@@ -3,7 +3,8 @@
     python benchmarks/check_deletion.py PAPERS_FOLDER [--papers NAME...] [--trials N] [--seed N] [--show]
 
 A symbol is tried if the model links it to a description in just one sentence, surely; if no formula outside
-that sentence defines it; and if it is used outside that sentence. The paragraph is annotated again.
+that sentence defines it; and if it is itself used outside that sentence (`Y_1` is no use of `Y_N`).
+The paragraph is annotated again.
 """
 
 import argparse
@@ -38,7 +39,8 @@ def defined_once(document):
             [(index, (start, end))] = sentences[head(entry.symbol)]
             outside = [use for use in entry.uses if use.paragraph != index or not start <= use.start < end]
             equations = (equation_at(document.paragraphs[use.paragraph], use) for use in outside)
-            if outside and not any(equation and not equation.is_value for equation in equations):
+            is_still_used = any(not use.inherited for use in outside)
+            if is_still_used and not any(equation and not equation.is_value for equation in equations):
                 yield entry, index, start, end
 
 

@@ -24,14 +24,13 @@ from symlink_cli.latex.symbols import (
 from symlink_cli.notation import phrases
 from symlink_cli.notation.config import CheckConfig
 from symlink_cli.notation.conventions import is_conventional
-from symlink_cli.notation.definitions import sentence_spans, span_around
+from symlink_cli.notation.definitions import is_local, sentence_spans, span_around
 from symlink_cli.notation.entries import Entry, Finding, Glossary, Undescribed, Use
 from symlink_cli.notation.evidence import Evidence
 from symlink_cli.notation.ignores import Ignores
 from symlink_cli.notation.lists import listed_definitions
 from symlink_cli.notation.mentions import find_mentions
 from symlink_cli.notation.relatives import Relatives, is_near_miss, undecorated
-from symlink_cli.notation.scopes import is_local
 from symlink_cli.notation.selection import symbol_key
 from symlink_cli.notation.shapes import is_symbol
 
@@ -39,7 +38,12 @@ from symlink_cli.notation.shapes import is_symbol
 SURE = 0.9
 # In a book, a letter is free again after this many paragraphs.
 _REACH = 300
+# A list of symbols needs those that are used this often, and in this many sections.
+_LISTED_USES, _LISTED_SECTIONS = 10, 3
+_MANY_USES = 3
 _COORDINATES = frozenset("xyz")
+# Time, the identity, and a letter in the type of code.
+_SELF_EVIDENT = re.compile(r"t|I|\\(?:text|math)(?:tt|sf)\b.*")
 _SUMMARY = re.compile(r"abstract|summary|highlights|^$", re.IGNORECASE)
 
 
@@ -100,12 +104,12 @@ def _undefined(glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
     coordinates = _COORDINATES & {*known, *map(symbol_key, names)}
     for row in silent:
         key = symbol_key(row.symbol)
-        is_coordinate = key == "t" or (
-            len(coordinates) > 1 and base_letter(key) in coordinates and "_" not in key
-        )
-        if is_coordinate or relatives.hint_at(key, len(row.uses)):
+        is_coordinate = len(coordinates) > 1 and base_letter(key) in coordinates and "_" not in key
+        recurs = len(row.uses) >= _MANY_USES and row.uses[0].paragraph != row.uses[-1].paragraph
+        if is_coordinate or _SELF_EVIDENT.fullmatch(key) or relatives.hint_at(key, recurs):
             continue
-        if not all(evidence.is_placeholder(use) or evidence.is_incidental(use) for use in row.uses):
+        is_passing = evidence.is_aside(row.uses) or evidence.is_incidental(row.uses[0])
+        if not is_passing and not all(map(evidence.is_placeholder, row.uses)):
             yield _Fault("undefined", row, f"is used {_times(row)} and never described")
 
 
@@ -143,7 +147,7 @@ def _by_symbol(glossary: Glossary) -> dict[str, list[Entry]]:
 
 
 def _redefined(document: Document, glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
-    for entries in _by_symbol(glossary).values():
+    for entries in (entries for key, entries in _by_symbol(glossary).items() if _is_variable(key)):
         lasting = sorted(
             (entry.definition, at, entry)
             for at, entry in enumerate(entries)
@@ -152,12 +156,10 @@ def _redefined(document: Document, glossary: Glossary, evidence: Evidence) -> It
             and not is_local(document.paragraphs[entry.definition.paragraph])
         )
         for (earlier, _, old), (later, _, new) in pairwise(lasting):
-            are_unrelated = _are_unrelated(old.description, new.description)
-            is_stated = (evidence.is_stated(earlier) or evidence.is_stated(later)) and not evidence.is_remark(
-                later
-            )
             is_near = 0 < later.paragraph - earlier.paragraph < _REACH
-            if are_unrelated and is_stated and is_near and not _differ_in_arguments(old, new):
+            # The text mostly rewords a row of the authors' list.
+            is_new = evidence.is_announced(later) and (old.origin == "text" or evidence.is_stated(earlier))
+            if is_near and is_new and _are_unrelated(old, new) and not _differ_in_arguments(old, new):
                 message = (
                     f'is "{readable(new.description)}" here, but "{readable(old.description)}"{_place(old)}'
                 )
@@ -169,32 +171,46 @@ def _differ_in_arguments(first: Entry, second: Entry) -> bool:
     return len({canonical(first.symbol), canonical(second.symbol), symbol_key(first.symbol)}) == 3
 
 
-def _are_unrelated(first: str, second: str) -> bool:
-    """No word in common, not even "function" or part of one, as in "timescale" and "length scale"."""
-    words, others = phrases.content_words(first), phrases.content_words(second)
-    return not any(word[:5] in other or other[:5] in word for word in words for other in others)
+def _are_unrelated(first: Entry, second: Entry) -> bool:
+    """Neither description shares a word with the other's sentence, nor part of one, as "timescale" may."""
+    return not any(
+        word[:5] in other or (len(other) > 3 and other[:5] in word)
+        for one, two in ((first, second), (second, first))
+        for word in phrases.content_words(one.description)
+        for other in phrases.content_words(two.description) | phrases.content_words(two.sentence)
+    )
 
 
 def _is_sure(entry: Entry) -> bool:
     return entry.confidence >= SURE and not phrases.is_generic(entry.description)
 
 
+def _without_twins(glossary: Glossary) -> list[Entry]:
+    """The entries that are their symbol's only meaning, whatever its accents and indices."""
+    forms = [undecorated(symbol_key(entry.symbol)) for entry in glossary.entries]
+    counts = Counter(forms)
+    return [entry for entry, form in zip(glossary.entries, forms, strict=True) if counts[form] == 1]
+
+
 def _used_before_defined(document: Document, glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
-    """A symbol with one meaning, and no decorated twin, is used a section ahead of its description."""
-    twins = Counter(undecorated(symbol_key(entry.symbol)) for entry in glossary.entries)
-    for entry in glossary.entries:
+    """A symbol is used a section ahead of its description."""
+    for entry in _without_twins(glossary):
         key, definition = symbol_key(entry.symbol), entry.definition
-        if not definition or entry.origin == "authors" or not _is_sure(entry) or twins[undecorated(key)] > 1:
+        if not definition or entry.origin == "authors" or not _is_sure(entry):
             continue
         early = [use for use in entry.uses if use.paragraph < definition.paragraph]
         first = next(
             (use for use in early if _is_in_order(document.paragraphs[use.paragraph]) and not use.inherited),
             None,
         )
-        if first is None or is_local(document.paragraphs[definition.paragraph]) or is_conventional(key):
+        is_passing = is_local(document.paragraphs[definition.paragraph]) or is_conventional(key)
+        if first is None or is_passing or not _is_variable(key):
             continue
-        is_ahead = document.paragraphs[first.paragraph].section != entry.section
-        if is_ahead and definition.paragraph - first.paragraph < _REACH and not evidence.introduce(early):
+        paragraph = document.paragraphs[first.paragraph]
+        is_ahead = paragraph.section != entry.section and definition.paragraph - first.paragraph < _REACH
+        # A paragraph with a reference may point to the description.
+        is_untold = "ref{" not in paragraph.text and not evidence.introduce(early)
+        if is_ahead and is_untold and evidence.is_stated(definition):
             message = f'is used before it is described as "{readable(entry.description)}"{_place(entry)}'
             yield _Fault("used-before-defined", entry, message, first)
 
@@ -228,17 +244,20 @@ def _against_list(document: Document, glossary: Glossary) -> Iterator[_Fault]:
 
 
 def _is_variable(key: str) -> bool:
-    return len(readable_math(base_letter(key))) == 1 and base_letter(key).lstrip("\\").isalpha()
+    letter = readable_math(base_letter(key))
+    return len(letter) == 1 and letter.isalpha()
 
 
 def _unlisted(document: Document, glossary: Glossary) -> Iterator[_Fault]:
     relatives = Relatives(symbol_key(entry.symbol) for entry in glossary.entries if entry.origin == "authors")
-    for key, (entry, *others) in _by_symbol(glossary).items():
+    for entry in _without_twins(glossary):
+        key = symbol_key(entry.symbol)
         # A letter with several meanings, or one that a theorem introduces, is a passing variable.
-        if others or not entry.definition or is_local(document.paragraphs[entry.definition.paragraph]):
+        if not entry.definition or is_local(document.paragraphs[entry.definition.paragraph]):
             continue
         sections = {document.paragraphs[use.paragraph].section for use in entry.uses}
-        if len(sections) > 1 and _is_sure(entry) and not is_conventional(key) and not relatives.explain(key):
+        is_common = len(sections) >= _LISTED_SECTIONS and len(entry.uses) >= _LISTED_USES
+        if is_common and _is_sure(entry) and not is_conventional(key) and not relatives.explain(key):
             yield _Fault(
                 "unlisted", entry, f"({readable(entry.description)}) is missing from the list of symbols"
             )

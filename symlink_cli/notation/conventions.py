@@ -9,7 +9,7 @@ _CONVENTIONAL = re.compile(
         |\\vec\{r\}|\\Delta_\{\d+\}|\\ell_\{(?:\d|p|\\infty)\})
     | (?:\\mathbb\{[A-Z1]\} | \\mathcal\{[NU]\} | \\mathbf\{I\} | \\aleph | [LC]\^\{(?:\d|p|\\infty)\}) .*
     | \\delta_\{(?:[a-z],?[a-zA-Z].*|\\[a-z]+\\[a-z]+|\\\{.*)\}
-    | \\chi\^\{2\} | [MRLZ]_\{\\(?:odot|oplus)\}""",
+    | \\chi\^\{2\} | J_\{\d\} | [MRLZ]_\{\\(?:odot|oplus)\}""",
     re.VERBOSE,
 )
 

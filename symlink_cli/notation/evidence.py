@@ -18,7 +18,7 @@ from symlink_cli.notation.entries import Use
 from symlink_cli.notation.formulas import equation_at
 from symlink_cli.notation.meanings import MIN_CONFIDENCE
 from symlink_cli.notation.phrases import FUNCTION_WORDS
-from symlink_cli.notation.shapes import formula_at, snap, split_parts
+from symlink_cli.notation.shapes import formula_at, is_symbol, snap, split_parts
 
 # These read text in which each formula is masked as a run of `$`.
 _OTHERS = r"(?:\$++,? (?:and |or )?)*+$"
@@ -34,12 +34,21 @@ _DEFINING_AFTER = re.compile(
 )
 _NOUN_BEFORE = re.compile(rf"(?<![\\\w])([A-Za-z]{{3,}})(?:[,:]? \(?|~){_OTHERS}")
 _NOT_NOUN = re.compile(
-    r"(?:ing|ed|ly)$|^(?:since|because|here|small|large|high|low|get|obtain|use|see|find|set)$"
+    r"(?:ing|ed|ly)$|^(?:since|because|here|small|large|high|low"
+    r"|(?:get|obtain|use|see|find|set|assume|suggest|satisfy|require|take|give|show|keep|make)s?)$"
 )
 _APPOSITION = re.compile(r",? (?:the|an?) |: |-[A-Za-z]")
-_AFTER_NUMBER = re.compile(r"\d\}? ?(?:\\[,; ]|~) ?\{?$")
+_UNIT_OR_SET = re.compile(r"(?:\d\}? ?(?:\\[,; ]|~)|\\in) ?\{?$")
+# What comes before a distribution, or before the last letter of a name such as `op(A)`.
+_APPLIED_NAME = re.compile(r"\\sim ?$|(?<![\\A-Za-z])[a-z]{1,3}$")
+_IN_SCRIPT = re.compile(r"[_^]\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}|\{(?![^{}]*\}))*+$")
+_INTRODUCING = re.compile(r"\b(?:w?here|let|now|defin\w+|denot\w+|call\w*|write)\b[^.]*$", re.IGNORECASE)
+# A tuple or a matrix on the left of a sign, a symbol there under a square or in brackets, or `:=`.
+_LEFT_SIDE = re.compile(
+    r"(?:[^=$]{0,80}?\\end\{[pb]matrix\}|(?:\([^()]{0,40}\))?\^\{?2\}?|\])(?:[\s&]|\\[,;])*(?:=|\\equiv)"
+    r"|(?:\([^()]{0,40}\))?[\s&]*(?:\\equiv|:=|\\coloneq)"
+)
 _COUNTING = re.compile(r"\b(?:of|between|with|has|have|into|over|from) \$+ (?:[a-z-]{4,} )?[a-z]{3,}s\b")
-_DEFINING_SIGN = re.compile(r"(?:\([^()]{0,40}\))?[\s&]*(?:\\equiv|:=|\\coloneq)")
 _MEMBERSHIP = frozenset(["\\in", ":", "\\subset", "\\subseteq", "\\sim"])
 _REACH = 120
 _LONGEST_INLINE = 400
@@ -53,11 +62,16 @@ class Evidence:
         self._placeholders = cache(_placeholders)
 
     def introduce(self, uses: Sequence[Use]) -> bool:
-        """Whether any use is defined. A mere noun beside it counts only the first time, or in a table."""
+        """Whether any use is defined.
+
+        A mere noun beside it counts only the first time, or in a table. Authors describe a symbol where it
+        first appears, so any words about it in that paragraph count too.
+        """
         in_prose = [use for use in uses if self._heads_inline_formula(use)]
         return (
             any(self.is_stated(use) for use in in_prose)
             or any(map(self._is_named, in_prose[:1]))
+            or any(self._stands_alone(use) for use in in_prose[:1] if use.paragraph == uses[0].paragraph)
             or any(map(self._is_marked, uses))
             or any(self._paragraphs[use.paragraph].kind == "table" for use in in_prose)
         )
@@ -70,12 +84,12 @@ class Evidence:
             or _DEFINING_BEFORE.search(masked, max(0, formula.start - _REACH), formula.start)
         )
 
-    def is_remark(self, use: Use) -> bool:
-        """Whether "$R$ is a field" tells something more of a known symbol: there is no "where" or "here"."""
+    def is_announced(self, use: Use) -> bool:
+        """Whether a sentence sets out to define a symbol, and does not just tell more of a known one."""
         formula, masked = self._formula(use), self._masked(use.paragraph)
-        if formula is None or not masked.startswith((" is a ", " is an "), formula.end):
-            return False
-        return "here" not in masked[max(0, formula.start - _REACH) : formula.start].lower()
+        return formula is not None and bool(
+            _INTRODUCING.search(masked, max(0, formula.start - _REACH), formula.start)
+        )
 
     def is_placeholder(self, use: Use) -> bool:
         """Whether a formula has the symbol in brackets on its left side, as `f(x) = x^2` has `x`."""
@@ -84,14 +98,21 @@ class Evidence:
         return formula is not None and name in self._placeholders(text[formula.body_start : formula.body_end])
 
     def is_incidental(self, use: Use) -> bool:
-        """Whether a use is a unit, a distribution or half of a name: `3\\,\\Omega`, `\\sim U(0, 1)`, `PR`."""
+        """Whether a use is a unit, a set after `\\in`, a distribution, half of a name, or in a script."""
         text = self._paragraphs[use.paragraph].text
         before = text[max(0, use.start - 8) : use.start]
         is_glued = text[use.start].isupper() and (
             before[-1:].isupper() or text[use.start + 1 : use.start + 2].isupper()
         )
-        is_distribution = before.rstrip().endswith("\\sim") and text.startswith("(", use.end)
-        return is_glued or is_distribution or _AFTER_NUMBER.search(before) is not None
+        is_applied = _APPLIED_NAME.search(before) is not None and text.startswith("(", use.end)
+        in_script = _IN_SCRIPT.search(text, max(0, use.start - _REACH), use.start) is not None
+        return is_glued or is_applied or in_script or _UNIT_OR_SET.search(before) is not None
+
+    def is_aside(self, uses: Sequence[Use]) -> bool:
+        """Whether a symbol stays in captions, or in the running text of one paragraph, which explain it."""
+        in_display = any(found and found.display for found in map(self._formula, uses))
+        in_captions = all(self._paragraphs[use.paragraph].kind == "caption" for use in uses)
+        return in_captions or (uses[0].paragraph == uses[-1].paragraph and not in_display)
 
     def _formula(self, use: Use) -> Formula | None:
         return formula_at(self._paragraphs[use.paragraph], use.start, use.end)
@@ -103,6 +124,11 @@ class Evidence:
             return False
         shapes = snap(self._paragraphs[use.paragraph], formula.start, formula.end)
         return any(shape.start <= use.start < shape.head_end for shape in shapes)
+
+    def _stands_alone(self, use: Use) -> bool:
+        formula = self._formula(use)
+        text = self._paragraphs[use.paragraph].text
+        return formula is not None and is_symbol(parse_formula(text[formula.body_start : formula.body_end]))
 
     def _is_named(self, use: Use) -> bool:
         formula, masked = self._formula(use), self._masked(use.paragraph)
@@ -122,7 +148,7 @@ class Evidence:
         """Whether a use has a formula of its own, or a link however unsure."""
         equation = equation_at(self._paragraphs[use.paragraph], use)
         is_defined = equation is not None and not equation.is_value
-        is_defined |= _DEFINING_SIGN.match(self._paragraphs[use.paragraph].text, use.end) is not None
+        is_defined |= _LEFT_SIDE.match(self._paragraphs[use.paragraph].text, use.end) is not None
         return is_defined or use.start in self._linked(use.paragraph)
 
     def _linked_offsets(self, index: int) -> set[int]:

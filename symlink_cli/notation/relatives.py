@@ -8,12 +8,13 @@ from collections.abc import Iterable
 
 from symlink_cli.latex.symbols import base_letter, stem, without_exponent, without_indices
 
-_MARKS = re.compile(r"'|\^\{(?:[*+-]|\\star|\\pm|\\circ|0)\}")
+_MARKS = re.compile(r"'|\^\{(?:[*+-]|\\star|\\pm|\\circ|0|H)\}")
 _WORD_SCRIPT = re.compile(r"[_^]\{[^{}]*(?:(?<!\\)\b[A-Za-z]{3,}|\\max|\\min)[^{}]*\}")
-_ONE_LABEL = re.compile(r"[_^]\{(?:[A-Za-z]+|\\[A-Za-z]+)(?:,\w+)?\}")
+# A label that is too short to speak for itself.
+_SHORT_LABEL = re.compile(r"[_^]\{(?:[A-Za-z]{1,2}|\\parallel|\\perp)(?:,\w)?\}")
+_ALPHABET = re.compile(r"\\math(?:cal|bb|frak|scr)\{\w\}")
 # Marks that, unlike a dot or an arrow, have no one meaning.
 _OPEN_MARK = re.compile(r"\\(?:hat|tilde|bar|check|breve|star)\b|[*']")
-_MANY_USES = 3
 _TOKEN = re.compile(r"\\[A-Za-z]+|[^{}\s]")
 
 
@@ -23,7 +24,7 @@ class Relatives:
     def __init__(self, known: Iterable[str]) -> None:
         symbols = set(known)
         self._bare = {undecorated(symbol) for symbol in symbols}
-        self._marks = Counter(mark for symbol in symbols for mark in set(_OPEN_MARK.findall(symbol)))
+        self._marks = Counter(mark for symbol in symbols for mark in _open_marks(symbol))
         self._heads = {without_indices(symbol) for symbol in symbols}
         self._letters = {stem(symbol) for symbol in self._bare}
 
@@ -31,35 +32,42 @@ class Relatives:
         """True of `\\hat{x}`, `x'`, `\\mathbf{x}` and `x_{max}` given `x`, and of `x` given `x_{i}`."""
         return undecorated(symbol) in self._bare or undecorated(_WORD_SCRIPT.sub("", symbol)) in self._bare
 
-    def hint_at(self, symbol: str, n_uses: int) -> bool:
+    def hint_at(self, symbol: str, recurs: bool) -> bool:
         """Whether a reader can guess at a symbol from its letter.
 
-        One that keeps coming back has a meaning of its own, as `k_{B}` has beside `k`, unless the paper
-        describes several others with the same accent.
+        A short label or an accent that `recurs` has a meaning of its own, as `k_{B}` has beside `k`, unless
+        several known symbols share the accent. Another label tells nothing: `d_{A}` does not hint at `d_{L}`.
         """
         if self.explain(symbol):
-            has_new_mark = any(self._marks[mark] < 2 for mark in _OPEN_MARK.findall(symbol))
-            return n_uses < _MANY_USES or not has_new_mark or without_indices(symbol) in self._heads
+            has_new_mark = any(self._marks[mark] < 2 for mark in _open_marks(symbol))
+            return not (recurs and has_new_mark) or without_indices(symbol) in self._heads
         bare = undecorated(symbol)
         letter = stem(bare)
         if letter not in self._letters or bare == letter:
             return False
-        is_simple = _ONE_LABEL.fullmatch(bare, len(letter)) is not None
-        return not is_simple or (letter in self._bare and n_uses < _MANY_USES)
+        is_short = _SHORT_LABEL.fullmatch(bare, len(letter)) is not None
+        return not is_short or (letter in self._bare and not recurs)
+
+
+def _open_marks(symbol: str) -> set[str]:
+    return set(_OPEN_MARK.findall(re.sub(r"_\{[^}]*\}", "", symbol)))
 
 
 def undecorated(symbol: str) -> str:
     """A canonical symbol less its accents, bold face, marks, powers and running indices."""
-    symbol = without_indices(without_exponent(_MARKS.sub("", symbol)))
+    # Twice, for an index that has an index.
+    symbol = without_indices(without_indices(without_exponent(_MARKS.sub("", symbol))))
     head = stem(symbol)
-    is_alphabet = re.search(r"\\math(?:cal|bb|frak|scr)", head)
-    return symbol if is_alphabet else base_letter(symbol) + symbol[len(head) :]
+    alphabet = _ALPHABET.search(head)
+    return (alphabet[0] if alphabet else base_letter(symbol)) + symbol[len(head) :]
 
 
 def is_near_miss(used: str, explained: str) -> bool:
     """Whether two canonical symbols differ in one character of a script, or in one font or accent."""
     first, second = _TOKEN.findall(used), _TOKEN.findall(explained)
     if len(first) == len(second):
-        return sum(one != other for one, other in zip(first, second, strict=True)) == 1
+        changes = [pair for pair in zip(first, second, strict=True) if pair[0] != pair[1]]
+        # A number in the place of a letter is a value of an index.
+        return len(changes) == 1 and changes[0][0].isdigit() == changes[0][1].isdigit()
     shorter, longer = sorted((first, second), key=len)
     return any(longer[:at] + longer[at + 1 :] == shorter for at in range(len(longer)))
