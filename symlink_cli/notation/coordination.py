@@ -14,8 +14,8 @@ _AFTER = re.compile(
     r"(?:,? (?:respectively,? )?(?:are|as|denote|represent|be|being|denoting|stand for|refer to"
     r"|correspond to)|,?(?= the ))"
     r"(?:,? respectively,?)? (?P<phrases>[^.;:()]+?)"
-    r"(?=,? \(?respectively|,? (?:where|which|while|with|given|defined)\b|,? and \$+ (?:is|are|the)\b"
-    r"|, \$+(?:,| is| are| and| the)|,? ?[.;:(]|,?$)"
+    r"(?=,? \(?respectively|,? (?:where|which|while|with|given|defined)\b"
+    r"|,? and \$+(?:, \$+)* (?:is|are|the)\b|, \$+(?:,| is| are| and| the)|,? ?[.;:(]|,?$)"
 )
 _BEFORE = re.compile(r"(?P<phrases>(?:[\w-]+, )*[\w-]+,? and [\w-]+(?: [\w-]+){0,3}?)(?:,| are)? \(?$")
 _ADJECTIVE = re.compile(r"(?:al|ic|ive|ar|ed|ary|-)$")

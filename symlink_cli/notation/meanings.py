@@ -8,18 +8,19 @@ from collections import defaultdict
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
-from symlink_cli.latex.symbols import ANY_INDEX, family, without_power
+from symlink_cli.latex.symbols import ANY_INDEX, base_letter, family, without_power
 from symlink_cli.notation import phrases
 from symlink_cli.notation.definitions import Definition
 from symlink_cli.notation.mentions import Indices
 
 # Links below this stay in the annotations, but make no entry unless several of them agree.
 MIN_CONFIDENCE = 0.6
-# A second meaning of a symbol takes uses from the first, so it needs more.
-MIN_RIVAL_CONFIDENCE = 0.85
+# A bare noun is often a neighbour's, and a second meaning takes uses from the first, so these need more.
+_HIGH_CONFIDENCE = 0.93
 # Each definition is compared with this many meanings at most, which keeps the time linear.
 _MOST_COMPARED = 60
 _MOST_RANKED = 20
+_BARE_LETTER = re.compile(r"\w|\\[A-Za-z]+(?:\{\\?\w+\})?")
 # What an index letter may also stand for. Hardly anything else is called `i` or `j`.
 _I_OR_J = "current|densit|flux|imaginary|inclination"
 _QUANTITY = (
@@ -32,6 +33,12 @@ class Meaning:
     """Definitions that say the same. The first has the description to show."""
 
     definitions: list[Definition]
+    # Whether it is the first that the symbol is given outside theorems and asides.
+    is_first: bool = False
+
+    @property
+    def is_local(self) -> bool:
+        return all(definition.is_local for definition in self.definitions)
 
     @property
     def best(self) -> Definition:
@@ -93,7 +100,7 @@ def _is_index(definition: Definition, summed: Set[str]) -> bool:
     if re.search(_I_OR_J if key in "ij" else _QUANTITY, description, re.IGNORECASE):
         return False
     words = phrases.content_words(description)
-    return "index" in words or (len(words) <= 2 and not definition.is_stated)
+    return key in "ij" or "index" in words or (len(words) <= 2 and not definition.is_stated)
 
 
 def _is_example(definition: Definition) -> bool:
@@ -115,7 +122,7 @@ def _merge_paraphrases(definitions: list[Definition]) -> list[Meaning]:
             meanings.append(meaning := Meaning([]))
         meaning.definitions.append(definition)
         by_place[place] = meaning
-        if not phrases.is_generic(definition.description):
+        if not definition.is_vague:
             by_words[words] = meaning
     for meaning in meanings:
         _put_best_first(meaning.definitions)
@@ -146,7 +153,7 @@ def _home(definition: Definition, meanings: list[Meaning]) -> Meaning | None:
     description = definition.description
     if definition.in_nomenclature:
         return None
-    if not phrases.is_generic(description):
+    if not definition.is_vague:
         return next((meaning for meaning in meanings if _repeats(meaning.best, definition)), None)
     fitting = [m for m in meanings if not phrases.are_different_sorts(m.best.description, description)]
     words = phrases.content_words(description)
@@ -172,7 +179,7 @@ def _repeats(known: Definition, new: Definition) -> bool:
 def _merit(definition: Definition) -> tuple[bool, bool, float]:
     """Lower is better: the authors' row, then a specific description, then a sure, full and stated one."""
     n_words = len(phrases.content_words(definition.description))
-    is_specific = not phrases.is_generic(definition.description) and definition.confidence >= MIN_CONFIDENCE
+    is_specific = not definition.is_vague and definition.confidence >= MIN_CONFIDENCE
     fullness = 0.08 * min(n_words, 4) - 0.05 * max(0, n_words - 8)
     return (
         not definition.listed,
@@ -201,21 +208,66 @@ def _is_numbered(key: str) -> bool:
     return re.search(r"[_^]\{(?:.*[,(])?(?:\d+[,})]|[A-Z])", key) is not None
 
 
-def _likelihood(meaning: Meaning) -> tuple[bool, bool, float]:
-    """Lower is likelier. A meaning gains from a sentence that states it, and from being told again."""
+def _likelihood(meaning: Meaning) -> tuple[bool, bool, bool, float]:
+    """Lower is likelier. The authors' rows keep their order."""
     best = meaning.best
+    if best.listed:
+        return False, False, False, 0
+    letter = base_letter(best.shape.key).lower()
+    signs = (
+        best.is_stated,
+        meaning.is_first,
+        not phrases.has_plural_head(best.description),
+        any(word[0] == letter for word in phrases.content_words(best.description)),
+    )
     n_paragraphs = len({definition.paragraph for definition in meaning.definitions})
-    weight = meaning.confidence + 0.2 * best.is_stated + 0.05 * min(n_paragraphs, 4)
-    is_vague = phrases.is_generic(best.description) or phrases.names_a_group(best.description)
-    return not best.listed, is_vague, -weight
+    weight = 0.1 * sum(signs) + 0.15 * (" " in best.description) + 0.05 * min(n_paragraphs, 4)
+    return True, best.is_vague, meaning.is_local, -meaning.confidence - weight
 
 
 def _sure_enough(meanings: list[Meaning]) -> list[Meaning]:
-    sure = sorted((meaning for meaning in meanings if meaning.confidence >= MIN_CONFIDENCE), key=_likelihood)
-    rivals = [meaning for meaning in sure[1:] if meaning.confidence >= MIN_RIVAL_CONFIDENCE]
-    return sure[:1] + [
-        rival for rival in rivals if rival.best.listed or not phrases.names_a_group(rival.best.description)
-    ]
+    sure = [meaning for meaning in meanings if _tells(meaning)]
+    if lasting := [meaning for meaning in sure if not meaning.is_local]:
+        min(lasting, key=lambda m: min(found.paragraph or 0 for found in m.definitions)).is_first = True
+    kept: list[Meaning] = []
+    for meaning in sorted(sure, key=_likelihood):
+        if not kept or meaning.best.listed or _is_rival(meaning, kept[:_MOST_COMPARED]):
+            kept.append(meaning)
+    return kept
+
+
+def _tells(meaning: Meaning) -> bool:
+    """A passing "the parameters $d$ and $e$" tells a reader nothing."""
+    best = meaning.best
+    if best.listed:
+        return True
+    if phrases.is_generic(best.description) and not (
+        best.is_stated or phrases.names_a_sort(best.description)
+    ):
+        return False
+    is_thin = sum((best.is_vague, not best.is_stated, " " not in best.description)) >= 2
+    return meaning.confidence >= (_HIGH_CONFIDENCE if is_thin else MIN_CONFIDENCE)
+
+
+def _is_rival(meaning: Meaning, others: list[Meaning]) -> bool:
+    """Whether this is a further meaning, and not other words for one that the symbol has."""
+    if meaning.confidence < _HIGH_CONFIDENCE or phrases.names_a_group(meaning.best.description):
+        return False
+    return all(_differ(meaning, other) for other in others)
+
+
+def _differ(first: Meaning, second: Meaning) -> bool:
+    """Authors reuse a bare letter in another section, theorem or formula. Otherwise they say so."""
+    one, other = first.best, second.best
+    if (one.is_stated and (other.is_stated or other.listed)) or phrases.clash(
+        one.description, other.description
+    ):
+        return True
+    if one.shape.arguments and other.shape.arguments and one.shape.arguments != other.shape.arguments:
+        return True
+    sections, others = ({found.division for found in meaning.definitions} for meaning in (first, second))
+    is_elsewhere = one.is_formal or first.is_local or second.is_local or not sections & others
+    return is_elsewhere and _BARE_LETTER.fullmatch(one.shape.key) is not None
 
 
 def _run_together(first: Meaning, second: Meaning) -> bool:
@@ -226,4 +278,4 @@ def _run_together(first: Meaning, second: Meaning) -> bool:
     words, others = phrases.content_words(one.description), phrases.content_words(other.description)
     if _is_numbered(one.shape.key) or _is_numbered(other.shape.key):
         return words == others
-    return words <= others or others <= words
+    return words <= others or others <= words or one.is_passing or other.is_passing

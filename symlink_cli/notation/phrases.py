@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import takewhile
 
 from symlink_cli.latex.readable import split_math
 
@@ -14,7 +15,8 @@ def _words(text: str) -> frozenset[str]:
 
 DETERMINERS = _words(
     """the a an some each any every its their our this that these those two three both another all such given
-    corresponding respective associated same certain particular so-called aforementioned resulting said"""
+    corresponding respective associated same certain particular so-called aforementioned resulting said
+    different"""
 )
 PREPOSITIONS = _words(
     """of in on at to for from with by between over under per into along across through within without about
@@ -44,7 +46,7 @@ _VAGUE = frozenset(_SORTS) | _words(
     """parameter variable quantity value term symbol notation element object expression coefficient factor
     index point form case result positive negative nonnegative non arbitrary fixed new single other
     following above small large general generic unique known unknown free one additional extra
-    required adjustable tunable"""
+    required adjustable tunable specified component entry subscript superscript placeholder"""
 )
 # Nouns too common to make two descriptions one: a learning rate is not a decay rate.
 _COMMON = _words("rate ratio total size type model system")
@@ -55,6 +57,8 @@ _CONTRASTS = [
         "initial final",
         "minimum maximum",
         "upper lower",
+        "smaller larger",
+        "shorter longer",
         "inner outer",
         "input output",
         "kinetic potential",
@@ -106,6 +110,16 @@ def is_generic(description: str) -> bool:
     return not telling_stems(description)
 
 
+def names_a_sort(description: str) -> bool:
+    """Whether it says what sort of object one symbol is: "vector" does, "matrices" and "term" do not."""
+    return any(word in _SORTS or word == "point" for word in description.lower().split())
+
+
+def has_plural_head(description: str) -> bool:
+    head = next(reversed([*takewhile(lambda word: word not in PREPOSITIONS, description.split())]), "")
+    return singular(head) != head
+
+
 def names_a_group(description: str) -> bool:
     """Whether it only counts a symbol among others, as "fitting parameters" does."""
     return description.endswith((" parameters", " variables", " quantities"))
@@ -121,6 +135,12 @@ def are_different_sorts(first: str, second: str) -> bool:
     """Whether one is a vector and the other a constant, say."""
     sorts, others = ({_SORTS[w] for w in content_words(text) if w in _SORTS} for text in (first, second))
     return bool(sorts and others and not sorts & others)
+
+
+def clash(first: str, second: str) -> bool:
+    """Whether two descriptions cannot be of one thing."""
+    one_counts = first.startswith("number of") != second.startswith("number of")
+    return one_counts or are_different_sorts(first, second) or _contrast(first, second)
 
 
 def _contrast(first: str, second: str) -> bool:

@@ -11,18 +11,11 @@ from typing import NamedTuple
 from symlink_cli.document import Document, Paragraph
 from symlink_cli.latex.formula import Node
 from symlink_cli.latex.symbols import family, without_exponent, without_indices, without_power, write_row
+from symlink_cli.notation.definitions import is_local
 from symlink_cli.notation.meanings import Meaning, speaks_for_family
 
-_ASIDES = ("caption", "footnote", "table", "algorithm")
-_LASTING_BLOCKS = ("def", "notation", "convention", "assum")
 # How many paragraphs away a theorem's symbol is still the best guess, for want of another.
 _LOCAL_REACH = 100
-
-
-def is_local(paragraph: Paragraph) -> bool:
-    """Whether what a paragraph defines lapses after it: in a theorem, a proof, a caption."""
-    is_block = bool(paragraph.block) and not paragraph.block.lower().startswith(_LASTING_BLOCKS)
-    return is_block or paragraph.kind in _ASIDES
 
 
 class _Site(NamedTuple):

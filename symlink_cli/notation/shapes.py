@@ -16,6 +16,9 @@ from symlink_cli.latex.symbols import canonical, write_row
 
 _INCREMENTS = ("\\Delta", "\\delta")
 _NOT_SYMBOLS = frozenset(["\\dots", "\\infty", "\\%", "\\pm", "\\times", "\\sim", "\\approx", "\\to"])
+_ARITHMETIC = frozenset(["+", "-", "/", "*", "\\cdot", "\\times", "\\pm", "\\mp"])
+_DERIVATIVE = re.compile(r"\\frac\{(?:d|\\partial) ?\\?\w+\}\{(?:d|\\partial)")
+_IN_FENCES = (",", "\\cdot", "\\infty")
 _LONGEST_FENCE = 7
 _MOST_MARKED = 30
 _NEEDLESS_BRACES = re.compile(r"^\{((?:\\math\w+ ?)?(?:\{\w+\}|\\?\w+))\}")
@@ -97,7 +100,7 @@ def is_symbol(nodes: Sequence[Node]) -> bool:
     """Whether nodes name one thing, as `x_i`, `f(x)`, `\\Delta t`, `LCOE` and `\\|x\\|` do."""
     if len(nodes) == 1 and nodes[0].kind == "fence":
         inner = nodes[0].children
-        are_plain = all(is_atom(node) or is_arguments(node) or node.text in (",", "\\cdot") for node in inner)
+        are_plain = all(is_atom(node) or is_arguments(node) or node.text in _IN_FENCES for node in inner)
         return are_plain and 0 < len(inner) <= _LONGEST_FENCE
     return bool(nodes) and _is_name(without_arguments(nodes))
 
@@ -130,7 +133,7 @@ def _marked_parts(nodes: Sequence[Node], start: int, end: int) -> list[Sequence[
             is_inside or (last.kind == "group" and len(part) == 1 and not last.sub and not last.sup)
         ):
             marked += _marked_parts(inner, start, end)
-        elif is_symbol(part) and not _is_evaluated(part):
+        elif (is_symbol(part) and not _is_evaluated(part)) or _is_operation(part):
             marked.append(part)
         elif any(map(is_atom, part)) and ends_side:
             break
@@ -145,6 +148,19 @@ def _is_evaluated(nodes: Sequence[Node]) -> bool:
     return len(brackets) > 1 or any(
         node.kind == "operator" and node.text != "\\cdot" for bracket in brackets for node in bracket.children
     )
+
+
+def _is_operation(nodes: Sequence[Node]) -> bool:
+    """Notation that is shown on letters: `A \\cup B`, `\\sup E`, `\\int_a^b f`, `D_u f`, `\\frac{df}{dx}`."""
+    if len(nodes) == 1:
+        return nodes[0].text == "\\frac" and _DERIVATIVE.match(write_row(nodes)) is not None
+    *_, sign, operand = nodes
+    if not is_atom(operand):
+        return False
+    if len(nodes) == 3:
+        return is_atom(nodes[0]) and sign.kind == "operator" and sign.text not in _ARITHMETIC
+    is_derivative = sign.text in ("\\partial", "\\nabla") or (sign.text == "D" and bool(sign.sub))
+    return len(nodes) == 2 and (is_derivative or sign.kind == "function" or sign.text == "\\int")
 
 
 def _is_name(nodes: Sequence[Node]) -> bool:
@@ -164,4 +180,4 @@ def _is_name(nodes: Sequence[Node]) -> bool:
 def _is_operator_symbol(node: Node) -> bool:
     """A sign that a paper may explain, such as `\\odot`."""
     is_command = node.text[1:].isalpha() and node.text not in _NOT_SYMBOLS
-    return is_command and node.kind in ("operator", "relation", "sign")
+    return is_command and node.kind in ("operator", "relation", "sign", "big")

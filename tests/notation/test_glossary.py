@@ -49,6 +49,10 @@ def test_an_entry_knows_its_sentence_formula_and_uses(paper):
         (r"the «concentration» $‹[X_k]›$", [("[X_k]", "concentration")]),
         (r"$‹\odot›$ is the «Hadamard product»", [(r"\odot", "Hadamard product")]),
         (r"the «weights» $‹u, v›$", [("u", "weights"), ("v", "weights")]),
+        (r"the «union» $‹A \cup B›$", [(r"A \cup B", "union")]),
+        (r"the «supremum» $‹\sup E›$", [(r"\sup E", "supremum")]),
+        (r"the «slope» $‹\frac{dy}{dx}›$", [(r"\frac{dy}{dx}", "slope")]),
+        (r"the «@.4 interior» is \[ ‹A^\circ› \coloneqq U \]", [(r"A^\circ", "interior")]),
         ("the «inverse temperature» ‹β›", [("β", "inverse temperature")]),
     ],
 )
@@ -70,6 +74,12 @@ def test_a_marked_span_snaps_to_its_symbol(rows, source, expected):
         "the «function» $‹x^2›$",
         "the «height» $‹f(a + b)›$",
         "$‹x›$ is the «@.25 position»",
+        "the «@.8 spacing» $‹x›$",
+        "the «parameters» $‹d›$ and $‹e›$ are optional",
+        "$‹A›$ is «positive semidefinite»",
+        "a «radius» $r = 4$ and $‹S› = 1$",
+        "an $‹N›$-«#body» code",
+        r"a sum of $‹\delta›$ «#functions»",
     ],
 )
 def test_what_is_not_an_entry(rows, source):
@@ -87,6 +97,12 @@ def test_what_is_not_an_entry(rows, source):
         ("$‹h›$ is the specific «enthalp»y.", "specific enthalpy"),
         ("$‹v›$ is the «speed (in» knots)", "speed"),
         ("$‹F›$ is the «`plus' pattern».", "plus pattern"),
+        ("with smaller «base» $‹b›$", "smaller base"),
+        ("the significant «wave height» $‹H›$", "significant wave height"),
+        ("$‹q›$ is the position and «orientation».", "position and orientation"),
+        ("$J$ is the Bessel function of «order» $‹n›$", "order"),
+        (r"$‹m›$ is the «mode shape in \ref{sec»:a}", "mode shape"),
+        ("a change in the number of «molecules» $‹N_i›$", "number of molecules"),
         ("a gas of $‹N›$ «#particles»", "number of particles"),
         ("a $‹d›$-«#dimensional» space", "number of dimensions"),
     ],
@@ -137,6 +153,29 @@ def test_paraphrases_merge_and_the_specific_description_wins(rows):
 def test_being_among_some_parameters_is_no_second_meaning(rows):
     source = "The «primary mass» $‹m›$.\n\nThe «initial parameters» $‹m›$ and $e$."
     assert rows(source) == [("m", "primary mass")]
+
+
+@pytest.mark.parametrize(
+    ("later", "is_new"),
+    [
+        ("The «kernel» $‹k›$ is smooth.", False),
+        ("The «fitted terms» $‹k›$ and $‹m›$.", False),
+        ("Hence $‹k›$ is a «contraction».", False),
+        ("Here $‹k›$ is the «wavenumber».", True),
+        ("The «wavenumber» $‹k› = w / c$ is small.", True),
+        ("Take $‹k›$ «#samples».", True),
+        ("\\section{Waves} The «wavenumber» $‹k›$ is small.", True),
+    ],
+)
+def test_other_words_for_a_symbol_need_a_reason_to_be_a_second_meaning(rows, later, is_new):
+    found = rows(f"\\section{{Model}} $‹k›$ is the «covariance function».\n\n{later}")
+    assert found[0] == ("k", "covariance function")
+    assert [symbol for symbol, _ in found].count("k") == 1 + is_new
+
+
+def test_a_meaning_in_the_text_comes_before_one_in_a_lemma(rows):
+    source = "\\begin{lemma} Let $‹p›$ be an «odd prime». \\end{lemma}\n\nThe «pressure» $‹p›$ rises."
+    assert rows(source) == [("p", "pressure"), ("p", "odd prime")]
 
 
 def test_each_use_goes_to_the_nearest_definition(paper):

@@ -10,7 +10,7 @@ def symbols(paper):
     glossary = build_glossary(
         paper(
             "\\newcommand{\\vel}{\\mathbf{v}}\\section{Model}\\subsection{Flow}\n"
-            "The «1strain» $‹1\\epsilon›$, «2velocity» $‹2\\vel›$ and «3@.7 area» $‹3A›$.\n"
+            "The «1strain» $‹1\\epsilon›$, «2velocity» $‹2\\vel›$ and «3@.7 surface area» $‹3A›$.\n"
             "\\section{Results}\n"
             "The «1mass fraction» $‹1Y_k›$ and «2angle» $‹2\\alpha›$ give $Y_1 + Y_2 = A + q$."
         )
