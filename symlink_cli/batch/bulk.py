@@ -8,6 +8,7 @@ from pathlib import Path, PurePosixPath
 
 from symlink_cli.batch.papers import Member, Paper, paper_at
 from symlink_cli.sources.arxiv import plain_id
+from symlink_cli.sources.signatures import is_archive
 from symlink_cli.sources.suffixes import TEX_SUFFIXES, without_suffix
 
 _UNREADABLE = (OSError, ValueError, tarfile.TarError)
@@ -17,7 +18,9 @@ def papers_in_file(path: Path, name: str) -> Iterator[Paper]:
     """The papers of a bulk file; any other file is one paper."""
     members, damage = _members(path) if path.suffix.lower() == ".tar" and path.is_file() else ([], "")
     if not _is_bulk(members):
-        yield paper_at(path, name)
+        # What is left of a tar that ends within its first header would pass for plain text.
+        is_stub = damage and 0 < path.stat().st_size < tarfile.BLOCKSIZE and not is_archive(path.read_bytes())
+        yield paper_at(path, name, problem=f"{path.name}: the archive is truncated" if is_stub else "")
         return
     for member in members:
         yield paper_at(path, _stem(member), member=member)

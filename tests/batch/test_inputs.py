@@ -128,3 +128,9 @@ def test_a_bulk_file_cut_anywhere_never_loses_papers_in_silence(files):
         files.write({"bulk.tar": bulk[:size]})
         last = found("bulk.tar")[-1]
         assert not last.member or last.member.offset + last.member.size > size
+
+
+def test_a_tar_cut_within_its_first_header_is_not_taken_for_text(tmp_path):
+    (tmp_path / "bulk.tar").write_bytes(b"2301/2301.00001.gz")
+    (paper,) = found(tmp_path / "bulk.tar")
+    assert "truncated" in paper.problem
