@@ -23,7 +23,7 @@ from symlink_cli.sourcemap import Source
 _MOST_SPELLINGS = 8
 _SENTENCE_REACH = 600
 # Spellings are counted over a symbol's first uses: a book has thousands of `x`.
-_USES_FOR_SPELLINGS = 25
+_USES_FOR_SPELLINGS = 10
 
 
 def build_glossary(document: Document) -> Glossary:

@@ -115,6 +115,7 @@ def names_a_sort(description: str) -> bool:
     return any(word in _SORTS or word == "point" for word in description.lower().split())
 
 
+@lru_cache(maxsize=16384)
 def has_plural_head(description: str) -> bool:
     head = next(reversed([*takewhile(lambda word: word not in PREPOSITIONS, description.split())]), "")
     return singular(head) != head
