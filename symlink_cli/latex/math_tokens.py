@@ -18,7 +18,7 @@ _TOKEN = re.compile(
           |raisebox|scalebox|hyperlink|hypertarget)\*?{GROUP}
     | \\(?:m?kern|[hm]skip)\s*-?[\d.]+\s*[a-z]{{2}} | {_SIZE}\. | \\\s
     | (?P<quantity>{SIUNITX.pattern} | \\ce{GROUP})
-    | (?P<edge>\\begin\s*\{{(?:(?:sub)?array|alignat\*?|alignedat|IEEEeqnarray\*?)\}}{GROUP}
+    | (?P<edge>\\begin\s*\{{(?:(?:sub)?array|alignat\*?|alignedat|IEEEeqnarray\*?)\}}(?:\[[tcb]\])?{GROUP}
           | \\(?:begin|end){GROUP} | \\\\(?:\[-?[\d.]+\s*[a-z]{{2}}\])?)
     | (?P<starred>\\operatorname)\*
     | (?:{_SIZE})?(?P<other>\\[A-Za-z]+ | \\. | := | =: | \.\.\. | [^\s~])""",

@@ -36,3 +36,10 @@ def test_an_alignment_is_cut_into_statements():
         r"a = b \quad + c",
         r"d = \begin{cases} 1, & y \\ 0 \end{cases}",
     ]
+
+
+def test_the_columns_of_a_positioned_array_are_no_symbols():
+    assert [found.symbol for found in symbols_in(r"\begin{array}[t]{rcl} x & = & y \end{array}")] == [
+        "x",
+        "y",
+    ]
