@@ -55,6 +55,7 @@ def glossary(
         raise SymlinkError(f"found no symbol {symbol} in {path}")
     warn([warning for warning in found.warnings if warning not in document.warnings], quiet=quiet)
     if not found.entries:
-        warn(["found no symbol with a description"], quiet=quiet)
+        where = f' in a section whose title holds "{section}"' if section else ""
+        warn([f"found no symbol with a description{where}"], quiet=quiet)
     format = options.choose_format(format, output, GLOSSARY_FORMATS)
     deliver(api.render_glossary(found, format, width=table_width(output)), output, destination)

@@ -42,8 +42,9 @@ _REACH = 300
 _LISTED_USES, _LISTED_SECTIONS = 10, 3
 _MANY_USES = 3
 _COORDINATES = frozenset("xyz")
+_NUMBERED_COORDINATE = re.compile(r"x_\{[123]\}")
 # Time, the identity, and a letter in the type of code.
-_SELF_EVIDENT = re.compile(r"t|I|\\(?:text|math)(?:tt|sf)\b.*")
+_SELF_EVIDENT = re.compile(r"t|(?:\\[a-z]+\{)*I\}*(?:_\{[dnmNM].*)?|\\(?:text|math)(?:tt|sf)\b.*")
 _SUMMARY = re.compile(r"abstract|summary|highlights|^$", re.IGNORECASE)
 
 
@@ -100,16 +101,22 @@ def _undefined(glossary: Glossary, evidence: Evidence) -> Iterator[_Fault]:
     known = [symbol_key(entry.symbol) for entry in glossary.entries]
     known += [symbol_key(row.symbol) for row in glossary.undescribed if row.symbol not in names]
     members = [found.symbol for key in known if key.startswith(("(", "\\{")) for found in symbols_in(key)]
-    relatives = Relatives(known + members)
+    relatives = Relatives(known + members, map(symbol_key, names))
     coordinates = _COORDINATES & {*known, *map(symbol_key, names)}
-    for row in silent:
+    reported: set[str] = set()
+    for row in sorted(silent, key=lambda row: -len(row.uses)):
         key = symbol_key(row.symbol)
         is_coordinate = len(coordinates) > 1 and base_letter(key) in coordinates and "_" not in key
+        is_coordinate |= _NUMBERED_COORDINATE.fullmatch(key) is not None
         recurs = len(row.uses) >= _MANY_USES and row.uses[0].paragraph != row.uses[-1].paragraph
         if is_coordinate or _SELF_EVIDENT.fullmatch(key) or relatives.hint_at(key, recurs):
             continue
         is_passing = evidence.is_aside(row.uses) or evidence.is_incidental(row.uses[0])
-        if not is_passing and not all(map(evidence.is_placeholder, row.uses)):
+        if is_passing or all(map(evidence.is_placeholder, row.uses)):
+            continue
+        # One description mends all the symbols on one letter, so one finding stands for them.
+        if (letter := stem(undecorated(key))) not in reported:
+            reported.add(letter)
             yield _Fault("undefined", row, f"is used {_times(row)} and never described")
 
 
@@ -210,7 +217,9 @@ def _used_before_defined(document: Document, glossary: Glossary, evidence: Evide
         is_ahead = paragraph.section != entry.section and definition.paragraph - first.paragraph < _REACH
         # A paragraph with a reference may point to the description.
         is_untold = "ref{" not in paragraph.text and not evidence.introduce(early)
-        if is_ahead and is_untold and evidence.is_stated(definition):
+        # An ordinal, a limit or an argument is another use of the letter.
+        is_other = any(evidence.is_incidental(use) or evidence.is_placeholder(use) for use in early)
+        if is_ahead and is_untold and not is_other and evidence.is_stated(definition):
             message = f'is used before it is described as "{readable(entry.description)}"{_place(entry)}'
             yield _Fault("used-before-defined", entry, message, first)
 
@@ -257,7 +266,8 @@ def _unlisted(document: Document, glossary: Glossary) -> Iterator[_Fault]:
             continue
         sections = {document.paragraphs[use.paragraph].section for use in entry.uses}
         is_common = len(sections) >= _LISTED_SECTIONS and len(entry.uses) >= _LISTED_USES
-        if is_common and _is_sure(entry) and not is_conventional(key) and not relatives.explain(key):
+        is_covered = relatives.explain(key) or relatives.have_letter(key)
+        if is_common and _is_sure(entry) and not is_conventional(key) and not is_covered:
             yield _Fault(
                 "unlisted", entry, f"({readable(entry.description)}) is missing from the list of symbols"
             )

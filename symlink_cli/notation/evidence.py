@@ -41,12 +41,17 @@ _APPOSITION = re.compile(r",? (?:the|an?) |: |-[A-Za-z]")
 _UNIT_OR_SET = re.compile(r"(?:\d\}? ?(?:\\[,; ]|~)|\\in) ?\{?$")
 # What comes before a distribution, or before the last letter of a name such as `op(A)`.
 _APPLIED_NAME = re.compile(r"\\sim ?$|(?<![\\A-Za-z])[a-z]{1,3}$")
+_BOUND_BEFORE = re.compile(r"(?:[_^] ?|(?<![\\A-Za-z_^])d)$")
+_ORDINAL = re.compile(r"\^\{(?:\\[a-z]+[ {])?th\b")
 _IN_SCRIPT = re.compile(r"[_^]\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\}|\{(?![^{}]*\}))*+$")
 _INTRODUCING = re.compile(r"\b(?:w?here|let|now|defin\w+|denot\w+|call\w*|write)\b[^.]*$", re.IGNORECASE)
-# A tuple or a matrix on the left of a sign, a symbol there under a square or in brackets, or `:=`.
+# A tuple or a matrix on the left of a sign, a symbol there under a square or in brackets, `:=` (also after
+# an operator's argument), a distribution or a range.
 _LEFT_SIDE = re.compile(
     r"(?:[^=$]{0,80}?\\end\{[pb]matrix\}|(?:\([^()]{0,40}\))?\^\{?2\}?|\])(?:[\s&]|\\[,;])*(?:=|\\equiv)"
     r"|(?:\([^()]{0,40}\))?[\s&]*(?:\\equiv|:=|\\coloneq)"
+    r"|\s?[a-z]\([^()]{0,20}\)[\s&]*(?::=|\\coloneq|\\equiv)"
+    r"|[\s&]*(?:\\(?:eqsim|simeq|sim)\b|=[^=$]{0,20}\\[lc]?dots)"
 )
 _COUNTING = re.compile(r"\b(?:of|between|with|has|have|into|over|from) \$+ (?:[a-z-]{4,} )?[a-z]{3,}s\b")
 _MEMBERSHIP = frozenset(["\\in", ":", "\\subset", "\\subseteq", "\\sim"])
@@ -73,7 +78,7 @@ class Evidence:
             or any(map(self._is_named, in_prose[:1]))
             or any(self._stands_alone(use) for use in in_prose[:1] if use.paragraph == uses[0].paragraph)
             or any(map(self._is_marked, uses))
-            or any(self._paragraphs[use.paragraph].kind == "table" for use in in_prose)
+            or any(self._paragraphs[use.paragraph].kind in ("table", "algorithm") for use in in_prose)
         )
 
     def is_stated(self, use: Use) -> bool:
@@ -98,7 +103,9 @@ class Evidence:
         return formula is not None and name in self._placeholders(text[formula.body_start : formula.body_end])
 
     def is_incidental(self, use: Use) -> bool:
-        """Whether a use is a unit, a set after `\\in`, a distribution, half of a name, or in a script."""
+        """Whether a use is a unit, a set after `\\in`, a distribution, half of a name, a differential, an
+        ordinal, or in a script.
+        """
         text = self._paragraphs[use.paragraph].text
         before = text[max(0, use.start - 8) : use.start]
         is_glued = text[use.start].isupper() and (
@@ -106,10 +113,21 @@ class Evidence:
         )
         is_applied = _APPLIED_NAME.search(before) is not None and text.startswith("(", use.end)
         in_script = _IN_SCRIPT.search(text, max(0, use.start - _REACH), use.start) is not None
-        return is_glued or is_applied or in_script or _UNIT_OR_SET.search(before) is not None
+        is_bound = _BOUND_BEFORE.search(before) is not None or _ORDINAL.search(text, use.start, use.end + 12)
+        return (
+            is_glued or is_applied or in_script or bool(is_bound) or _UNIT_OR_SET.search(before) is not None
+        )
 
     def is_aside(self, uses: Sequence[Use]) -> bool:
-        """Whether a symbol stays in captions, or in the running text of one paragraph, which explain it."""
+        """Whether a symbol stays in captions, or in the running text of one paragraph, which explain it.
+
+        So do the blocks of a matrix that one formula spells out.
+        """
+        formula = self._formula(uses[0])
+        if formula and uses[0].paragraph == uses[-1].paragraph and uses[-1].end <= formula.end:
+            text = self._paragraphs[uses[0].paragraph].text
+            if text.rfind("matrix}", max(formula.start, uses[0].start - _REACH), uses[0].start) >= 0:
+                return True
         in_display = any(found and found.display for found in map(self._formula, uses))
         in_captions = all(self._paragraphs[use.paragraph].kind == "caption" for use in uses)
         return in_captions or (uses[0].paragraph == uses[-1].paragraph and not in_display)
@@ -172,7 +190,7 @@ def _placeholders(latex: str) -> set[str]:
     return {
         write_row(part)
         for statement in statements_in(latex)
-        if len(statement.left) <= 2 and (statement.relation or len(statement.left) == 2)
+        if len(statement.left) <= 3 and (statement.relation or len(statement.left) == 2)
         for node in statement.left
         for bracket in (node.children if node.kind == "group" else [node])
         if bracket.kind == "fence"

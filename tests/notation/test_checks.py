@@ -115,3 +115,21 @@ def test_ignores_in_the_configuration(check):
     assert check(FORCE, ignore_symbols=("m",)) == [("undefined", "q", 1)]
     assert check(FORCE, symbols_by_rule={"undefined": ("q",), "unused": ("m",)}) == [("undefined", "m", 1)]
     assert check(FORCE, ignore_rules=("undefined",)) == check(FORCE, ignore_files=("pa*.tex",)) == []
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "$‹K›$ is the «kernel».\n\n\\[ 2 K_r + K_s + K_r \\]\n\nThen \\[ 3 K_r \\]",
+        "$‹g›$ is the «source».\n\n\\[ 2 \\bar g + \\bar g \\]\n\nThen \\[ 3 \\bar g \\]",
+        "Recall \\[ \\begin{bmatrix} C & D \\end{bmatrix} + 1 \\]",
+        "$‹f›$ is the «signal». Then \\[ H_r f(x) := 2 \\]",
+        "Then \\[ 2 + I_{N} + \\sum^p 1 \\]",
+    ],
+)
+def test_patterns_blocks_and_operators_with_a_formula_are_quiet(check, source):
+    assert check(source) == []
+
+
+def test_one_finding_stands_for_the_symbols_on_a_letter(check):
+    assert check("Then \\[ 2 q_{in} + 3 q_{in} - q_{out} \\]") == [("undefined", "q_{in}", 1)]
