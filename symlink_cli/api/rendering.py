@@ -40,7 +40,7 @@ def render_annotations(documents: Document | Sequence[Document], format: str = "
     from symlink_cli.formats.measurements import quantity_notes
     from symlink_cli.notation.glossary import build_glossary
 
-    marks = map(Mark._make, quantity_notes(measure(documents, device="cpu")))
+    marks = map(Mark._make, quantity_notes(measure(documents, device="cpu", si=False)))
     return paper_page(documents, build_glossary(documents), marks)
 
 

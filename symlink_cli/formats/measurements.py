@@ -186,6 +186,4 @@ def quantity_notes(measured: MeasuredDocument) -> Iterator[tuple[int, int, int, 
     for index, measurements in enumerate(measured.measurements):
         for m in measurements:
             note = m.quantity.text if (m.unit or "") in m.quantity.text else f"{m.quantity.text} {m.unit}"
-            if m.si and m.si.magnitude.value is not None and m.si.unit not in ("1", m.unit):
-                note += f" = {m.si.magnitude.value:.6g} {m.si.unit}"
             yield index, m.quantity.start, m.quantity.end, " — ".join(filter(None, [note, _subject(m)]))

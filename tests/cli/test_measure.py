@@ -91,4 +91,4 @@ def test_eval_tells_measurements_by_the_gold_files():
 
 
 def test_the_html_page_marks_quantities():
-    assert "2.5 cm = 0.025 m — steel rod: length" in run("annotate", "paper.tex", "-f", "html").stdout
+    assert "2.5 cm — steel rod: length" in run("annotate", "paper.tex", "-f", "html").stdout
