@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
+from symlink_cli.latex.math_commands import ACCENTS, FONTS, N_ARGUMENTS, WRAPPERS
+
 # It goes over a formula twice as often for each unclosed bracket, and recurses for each nested one.
 _MAX_CHARACTERS_READ = 1 << 22
 _MAX_NESTED = 200
@@ -19,6 +21,9 @@ _TOKEN = re.compile(
     | \\. | [^\w\s]""",
     re.VERBOSE | re.DOTALL,
 )
+# Nor does one that is a command's argument without braces, as in `\hat)` and `\frac a)`.
+_BARE_ARGUMENT = re.compile(r"(?P<command>\\[A-Za-z]+)\s*(?P<first>\w|\{[^{}]{0,40}\})?\s*$")
+_ARGUMENTS = {**dict.fromkeys((*ACCENTS, *FONTS, *WRAPPERS), 1), **N_ARGUMENTS}
 _UNICODE_SIDES = {"Ps": "opener", "Pe": "closer"}
 
 
@@ -36,6 +41,11 @@ def has_runaway_brackets(latex: str) -> bool:
             places.append((depth, cell))
             if len(places) > _MAX_NESTED:
                 return True
-        elif side == "closer" and places[-1:] == [(depth, cell)]:
+        elif side == "closer" and places[-1:] == [(depth, cell)] and not _is_argument(latex, token.start()):
             places.pop()
     return len(latex) << len(places) > _MAX_CHARACTERS_READ
+
+
+def _is_argument(latex: str, at: int) -> bool:
+    before = _BARE_ARGUMENT.search(latex, max(0, at - 60), at)
+    return before is not None and _ARGUMENTS.get(before["command"], 0) > bool(before["first"])

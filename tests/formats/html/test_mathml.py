@@ -75,12 +75,17 @@ def test_runaway_nesting_does_not_reach_the_converter(latex):
     assert tree(mathml(latex)).get("class") == "unparsed"
 
 
-@pytest.mark.parametrize("part", ["(", r"\langle a|", "⟦", r"\bigl(", r"(a\big)", r"(\text{)}", r"\{", "{[}"])
+@pytest.mark.parametrize(
+    "part",
+    ["(", r"\langle a|", "⟦", r"\bigl(", r"(a\big)", r"(\text{)}", r"\{", "{[}", r"(\hat)", r"(\frac a)"],
+)
 def test_many_unclosed_brackets_do_not_reach_the_converter(part):
     assert tree(mathml(part * 20)).get("class") == "unparsed"
 
 
-@pytest.mark.parametrize("part", ["[0,1)", r"\langle a|b\rangle", r"\bigl(a\bigr)", r"\left(a\right."])
+@pytest.mark.parametrize(
+    "part", ["[0,1)", r"\langle a|b\rangle", r"\bigl(a\bigr)", r"\left(a\right.", r"(\hat x)", r"(\frac ab)"]
+)
 def test_any_number_of_closed_brackets_is_converted(part):
     assert "unparsed" not in mathml(part * 40)
 
