@@ -15,7 +15,7 @@ _DELIMITER = re.compile(
     r"|\\\s?(?P<bracket>[\[\]])|\\(?P<parenthesis>[()])|\\.|(?P<dollar>\$)",
     re.DOTALL,
 )
-_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
+LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 _PROSE = re.compile(r"(?<![\\\w{])[a-z]{2,20}\s[a-z]{2,20}\s[a-z]{3,20}\s")
 _TEXT_COMMAND = re.compile(r"\\(?:text|mbox|hbox|mathrm|rm)")
 
@@ -35,7 +35,7 @@ def find_formulas(text: str) -> tuple[Formula, ...]:
             body = text[body_start : match.start()]
             if closer != "$" or not _PROSE.search(body) or _TEXT_COMMAND.search(body):
                 display = closer not in ("$", ")", "end math")
-                labels = tuple(_LABEL.findall(body))
+                labels = tuple(LABEL.findall(body))
                 formulas.append(Formula(opening.start(), skip_to, body_start, match.start(), display, labels))
                 opening, closer = None, ""
                 continue

@@ -9,7 +9,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from symlink_cli.document import Document, Formula, Paragraph
-from symlink_cli.latex.delimiters import formulas_touching
+from symlink_cli.latex.delimiters import LABEL, formulas_touching
 from symlink_cli.latex.formula import parse_formula
 from symlink_cli.latex.occurrences import symbols_in
 from symlink_cli.latex.statements import Statement, statement_latex, statements_in
@@ -25,7 +25,6 @@ _MAY_FOLLOW = re.compile(
     r"(?:[\s&{}~]|\\[,;:! ])*+(?:(?:\\m?left|\\[bB]ig\w*|[(\[])[^=]{0,200}?)?"
     r"(?:[=≔≡≜]|:=|\\(?:coloneq|equiv|triangleq|doteq|defeq|gets|leftarrow|vcentcolon))"
 )
-_LABEL = re.compile(r"\\label\s*\{([^{}]*)\}")
 
 
 class Equation(NamedTuple):
@@ -76,7 +75,7 @@ def defining_formula(
         return None, _label_of_sentence(document, definition)
     use, formula, statement, _ = candidates[0]
     body = document.paragraphs[use.paragraph].text[formula.body_start : formula.body_end]
-    own_label = _LABEL.search(body, statement.start, statement.end)
+    own_label = LABEL.search(body, statement.start, statement.end)
     label = own_label[1] if own_label else formula.labels[0] if len(formula.labels) == 1 else None
     return statement_latex(body, statement), label
 

@@ -15,7 +15,6 @@ from symlink_cli.formats.labels import read_labelled
 from symlink_cli.linking.decoding import JointSettings
 from symlink_cli.linking.joint import JointLinker
 from symlink_cli.linking.passages import symbol_windows
-from symlink_cli.networks.encoders import pretrained_encoder
 from symlink_cli.networks.joint import JointNetwork
 from symlink_cli.runtime.folders import open_model, write_config
 from symlink_cli.runtime.torch_backend import TorchBackend
@@ -105,9 +104,7 @@ class JointRecipe(Recipe):
             network, vocabulary = JointNetwork.load(folder), folder.vocabulary()
             settings = JointSettings(**folder.config["settings"])
         else:
-            encoder, vocabulary = pretrained_encoder(self.encoder)
-            if self.lora_rank:
-                encoder.add_adapter(self.lora_rank)
+            encoder, vocabulary = self.new_encoder()
             settings = JointSettings()
             network = JointNetwork(encoder, n_voters=settings.n_voters)
         network.encoder.freeze_words()

@@ -24,6 +24,7 @@ from symlink_cli.runtime.torch_backend import collate
 from symlink_cli.runtime.vocabulary import Vocabulary
 from symlink_cli.runtime.windows import Window
 from symlink_cli.training.loop import Objective
+from symlink_cli.training.losses import binary_loss
 
 _IGNORED = -100
 _NEUTRAL_STYLE_RATE = 0.3
@@ -149,12 +150,7 @@ def _span_loss(batch: list[Example], logits: Tensor, edges: Tensor) -> Tensor:
             edge_targets[row, kind, 2, first : last + 1] = probability
     possible = pad([possible_spans(example.window) for example in batch])[:, None]
     real = pad([np.full(len(example.window), 0.3, np.float32) for example in batch])[:, None, None]
-    return _summed_loss(logits, targets, possible) + _summed_loss(edges, edge_targets, real)
-
-
-def _summed_loss(logits: Tensor, targets: NDArray[np.generic], weights: NDArray[np.generic]) -> Tensor:
-    target, weight = (torch.from_numpy(array).to(logits) for array in (targets, weights))
-    return functional.binary_cross_entropy_with_logits(logits, target, weight, reduction="sum")
+    return binary_loss(logits, targets, possible) + binary_loss(edges, edge_targets, real)
 
 
 def _nearest_gold(span: Span, golds: Sequence[Span]) -> Span | None:

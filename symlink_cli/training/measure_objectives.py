@@ -22,6 +22,7 @@ from symlink_cli.runtime.batches import group_by_length, pad
 from symlink_cli.runtime.torch_backend import collate
 from symlink_cli.runtime.vocabulary import Vocabulary
 from symlink_cli.training.loop import Objective
+from symlink_cli.training.losses import binary_loss
 from symlink_cli.training.measure_augmentation import Augmenter
 from symlink_cli.training.measure_examples import Example, Question, modifier_targets
 
@@ -81,8 +82,8 @@ class SharedObjective(Objective[list[Example]]):
         qualified = network.target_classifier(hidden, marks[..., MARKED]).float()
         return (
             -(spans * span_targets).sum()
-            + 0.1 * _binary_loss(insides, inside_targets, seen * marks[:, None, :, REAL])
-            + _binary_loss(modifiers, tensor([modifier_targets(q.modifiers) for q in questions]))
+            + 0.1 * binary_loss(insides, inside_targets, seen * marks[:, None, :, REAL])
+            + binary_loss(modifiers, tensor([modifier_targets(q.modifiers) for q in questions]))
             + 0.3 * functional.cross_entropy(qualified, tensor(targets).long(), reduction="sum")
         )
 
@@ -104,10 +105,6 @@ def _role_targets(marked: NDArray[Any], questions: Sequence[Question]) -> tuple[
     shares *= possible[:, None]
     shares /= np.maximum(shares.sum((-2, -1), keepdims=True), 1e-30)
     return shares, (starts > 0) & (first <= starts) & (starts <= last), first >= 0
-
-
-def _binary_loss(logits: Tensor, targets: Tensor, weights: Tensor | None = None) -> Tensor:
-    return functional.binary_cross_entropy_with_logits(logits.float(), targets, weights, reduction="sum")
 
 
 class PartObjective(Objective[list[Inputs]]):
@@ -136,9 +133,9 @@ class PartObjective(Objective[list[Inputs]]):
         if isinstance(part, EncodedTagger):
             return part.tagger.loss(part.encoder(**inputs), targets, inputs["mask"]) / len(batch)
         if isinstance(part, EncodedModifiers):
-            return _binary_loss(part.logits(**inputs), targets) / len(batch)
+            return binary_loss(part.logits(**inputs), targets) / len(batch)
         assert isinstance(part, UnitTagger)
-        return _binary_loss(part(**inputs)[0], targets, inputs["mask"].float()) / len(batch)
+        return binary_loss(part(**inputs)[0], targets, inputs["mask"].float()) / len(batch)
 
     def _cut(self, examples: list[Inputs]) -> list[list[Inputs]]:
         return [examples[at : at + self.batch_size] for at in range(0, len(examples), self.batch_size)]

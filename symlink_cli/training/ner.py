@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch.nn import functional
 
 from symlink_cli.document import ORDERED, PRIMARY, SYMBOL, Paragraph
 from symlink_cli.errors import SymlinkError
@@ -27,6 +26,7 @@ from symlink_cli.runtime.vocabulary import Vocabulary
 from symlink_cli.runtime.windows import TOKEN_END, TOKEN_START
 from symlink_cli.scoring.links import Score
 from symlink_cli.training.loop import Objective, Schedule, fit
+from symlink_cli.training.losses import binary_loss
 from symlink_cli.training.pipeline import PipelineRecipe, overridden, shuffled_batches
 
 _MATCH_WEIGHT = 0.1
@@ -142,10 +142,7 @@ class NerObjective(Objective[list[Example]]):
         matches = self.network.match(
             states.flatten(0, 1)[torch.from_numpy(np.concatenate(candidates))]
         ).float()
-        target = torch.from_numpy(np.concatenate(targets)).to(matches)
-        return functional.binary_cross_entropy_with_logits(matches, target, reduction="sum") / max(
-            1, len(target)
-        )
+        return binary_loss(matches, np.concatenate(targets)) / max(1, len(matches))
 
     def evaluate(self) -> dict[str, float]:
         if not self.dev:
@@ -166,9 +163,7 @@ def _edge_loss(batch: list[Example], logits: Tensor) -> Tensor:
     possible = pad(
         [example.question.window.flags[:, None] & [TOKEN_START, TOKEN_END] > 0 for example in batch]
     )
-    target, weight = (torch.from_numpy(array).to(logits) for array in (targets, possible))
-    weight = weight / weight.sum((0, 1)).clamp(min=1)
-    return functional.binary_cross_entropy_with_logits(logits, target, weight, reduction="sum")
+    return binary_loss(logits, targets, possible / possible.sum((0, 1)).clip(min=1))
 
 
 def _f1(gold: Sequence[Paragraph], found: Sequence[Paragraph], *labels: str) -> float:

@@ -12,7 +12,7 @@ from torch import nn
 
 from symlink_cli.document import Paragraph
 from symlink_cli.errors import SymlinkError
-from symlink_cli.networks.encoders import Encoder, pretrained_encoder
+from symlink_cli.networks.encoders import Encoder
 from symlink_cli.networks.weights import save_weights, trained_weights
 from symlink_cli.runtime.folders import CONFIG, TOKENIZER, ModelFolder, open_model, write_config
 from symlink_cli.runtime.vocabulary import Vocabulary
@@ -63,12 +63,6 @@ class PipelineRecipe(Recipe):
         if self.lora_rank:
             raise SymlinkError("--init keeps the model's own encoder and rank: leave out --lora-rank")
         return folder
-
-    def new_encoder(self) -> tuple[Encoder, Vocabulary]:
-        encoder, vocabulary = pretrained_encoder(self.encoder)
-        if self.lora_rank:
-            encoder.add_adapter(self.lora_rank)
-        return encoder, vocabulary
 
     def prepare(self, encoder: Encoder, max_pieces: int) -> None:
         limit = getattr(encoder.transformer.config, "max_position_embeddings", max_pieces)

@@ -12,7 +12,9 @@ from pathlib import Path
 from symlink_cli.document import Paragraph
 from symlink_cli.errors import SymlinkError
 from symlink_cli.formats.labels import read_labelled, read_labelled_files
+from symlink_cli.networks.encoders import Encoder, pretrained_encoder
 from symlink_cli.runtime.folders import BUNDLED, CONFIG
+from symlink_cli.runtime.vocabulary import Vocabulary
 from symlink_cli.training.loop import Run
 
 # These do not change what a step of training does, so a resumed run may differ in them.
@@ -53,6 +55,12 @@ class Recipe(ABC):
     def cook(self) -> None:
         """Train, and write the model into `output`."""
 
+    def new_encoder(self) -> tuple[Encoder, Vocabulary]:
+        encoder, vocabulary = pretrained_encoder(self.encoder)
+        if self.lora_rank:
+            encoder.add_adapter(self.lora_rank)
+        return encoder, vocabulary
+
     def run(self, part: str) -> Run:
         """The run that trains one part of the model, with its checkpoints in a folder of that name."""
         return Run(
@@ -76,12 +84,15 @@ class Recipe(ABC):
     def read_links(self) -> tuple[dict[str, list[Paragraph]], list[Paragraph]]:
         """Training paragraphs by file, less every paper that is in the dev set; and the dev paragraphs."""
         dev = [paragraph for path in self.dev for paragraph in read_labelled(path)]
-        papers, texts = {_paper(paragraph) for paragraph in dev} - {""}, {paragraph.text for paragraph in dev}
+        papers, texts = (
+            {paper_of(paragraph) for paragraph in dev} - {""},
+            {paragraph.text for paragraph in dev},
+        )
         files: dict[str, list[Paragraph]] = {}
         n_dropped = 0
         for path in self.train:
             for name, paragraphs in read_labelled_files(path).items():
-                kept = [p for p in paragraphs if _paper(p) not in papers and p.text not in texts]
+                kept = [p for p in paragraphs if paper_of(p) not in papers and p.text not in texts]
                 n_dropped += len(paragraphs) - len(kept)
                 files.setdefault(name, []).extend(kept)
         if n_dropped:
@@ -97,6 +108,6 @@ def report(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def _paper(paragraph: Paragraph) -> str:
+def paper_of(paragraph: Paragraph) -> str:
     """In the Symlink corpus an id is the paper's name, a slash and the paragraph's."""
     return paragraph.id.rpartition("/")[0]

@@ -17,6 +17,7 @@ from symlink_cli.document import (
 from symlink_cli.linking.decoding import JointSettings, log_odds
 from symlink_cli.linking.joint import JointLinker
 from symlink_cli.scoring.links import Score, score_links
+from symlink_cli.training.recipe import paper_of
 
 _GRID = [step / 20 for step in range(2, 17)]
 # With fewer gold links than this, a choice would follow chance more than the data.
@@ -27,10 +28,8 @@ def choose_repeat_thresholds(linker: JointLinker, dev: Sequence[Paragraph]) -> J
     """The linker's settings, with the thresholds for coreference that score best."""
     settings = linker.settings
     # Paragraphs from a source that never marks repeats would count every such link as wrong.
-    papers = {
-        p.id.rpartition("/")[0] for p in dev if any(link.label == COREFER_SYMBOL for link in p.relations)
-    }
-    dev = [paragraph for paragraph in dev if paragraph.id.rpartition("/")[0] in papers]
+    papers = {paper_of(p) for p in dev if any(link.label == COREFER_SYMBOL for link in p.relations)}
+    dev = [paragraph for paragraph in dev if paper_of(paragraph) in papers]
     if _are_few(dev):
         return settings
     loose = replace(settings, symbol_repeat_threshold=_GRID[0], description_repeat_threshold=_GRID[0])
